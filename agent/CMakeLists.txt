@@ -1,0 +1,1 @@
+# The embeddable library. Knows no particular VM.

@@ -1,0 +1,18 @@
+# One Catch2 program per layer, so that a test sees only what its layer may include.
+find_package(Catch2 2 REQUIRED)
+
+add_library(catch_main STATIC main.cpp)
+target_link_libraries(catch_main PUBLIC Catch2::Catch2)
+target_compile_options(catch_main PRIVATE -O0)
+
+function(porthole_unit_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FOLDERS;LIBRARIES")
+  add_executable(${name}_tests)
+  porthole_sources(${name}_tests ${arg_FOLDERS})
+  target_include_directories(${name}_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(${name}_tests PRIVATE catch_main ${arg_LIBRARIES})
+  # Optimising the assertions takes longer than running them.
+  target_compile_options(${name}_tests PRIVATE -O0)
+  set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  add_test(NAME unit.${name} COMMAND ${name}_tests)
+endfunction()
