@@ -1,0 +1,109 @@
+// RapidJSON writes the structure. Strings are escaped here, because it passes bad UTF-8 through.
+#include "cdp/json_writer.h"
+
+#include <rapidjson/writer.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+
+#include "cdp/wtf8.h"
+
+namespace porthole::cdp {
+namespace {
+
+bool is_plain_ascii(char byte) {
+  const auto c = static_cast<unsigned char>(byte);
+  return c >= 0x20 && c < 0x80 && c != '"' && c != '\\';
+}
+
+void append_character(std::string& out, char32_t c) {
+  switch (c) {
+    case '"': out += "\\\""; return;
+    case '\\': out += "\\\\"; return;
+    case '\n': out += "\\n"; return;
+    case '\r': out += "\\r"; return;
+    case '\t': out += "\\t"; return;
+    default: break;
+  }
+  if (c >= 0x20 && !is_surrogate(c)) {
+    append_code_point(out, c);
+    return;
+  }
+  out += "\\u";
+  for (int shift = 12; shift >= 0; shift -= 4) out += "0123456789abcdef"[(c >> shift) & 0xF];
+}
+
+// NOLINTBEGIN(readability-identifier-naming): RapidJSON's stream concept fixes these names.
+struct StringStream {
+  using Ch = char;
+  void Put(char c) { out += c; }
+  void Flush() {}
+
+  std::string& out;
+};
+// NOLINTEND(readability-identifier-naming)
+
+}  // namespace
+
+void append_escaped(std::string& out, std::string_view wtf8) {
+  while (true) {
+    const std::size_t plain = std::ranges::find_if_not(wtf8, is_plain_ascii) - wtf8.begin();
+    out.append(wtf8.data(), plain);
+    wtf8.remove_prefix(plain);
+    if (wtf8.empty()) return;
+    const Decoded special = decode_first(wtf8);
+    append_character(out, special.code_point);
+    wtf8.remove_prefix(special.length);
+  }
+}
+
+struct JsonWriter::Impl {
+  explicit Impl(std::string& out) : stream{out} {}
+
+  /// Writes the separator that the next value needs, and leaves the value to the caller.
+  std::string& next_value(rapidjson::Type type) {
+    writer.RawValue("", 0, type);
+    return stream.out;
+  }
+
+  StringStream stream;
+  rapidjson::Writer<StringStream> writer{stream};
+};
+
+JsonWriter::JsonWriter(std::string& out) : impl_(std::make_unique<Impl>(out)) {}
+JsonWriter::~JsonWriter() = default;
+
+void JsonWriter::begin_object() { impl_->writer.StartObject(); }
+void JsonWriter::end_object() { impl_->writer.EndObject(); }
+void JsonWriter::begin_array() { impl_->writer.StartArray(); }
+void JsonWriter::end_array() { impl_->writer.EndArray(); }
+void JsonWriter::null() { impl_->writer.Null(); }
+void JsonWriter::value(bool flag) { impl_->writer.Bool(flag); }
+void JsonWriter::write_signed(std::int64_t number) { impl_->writer.Int64(number); }
+void JsonWriter::write_unsigned(std::uint64_t number) { impl_->writer.Uint64(number); }
+void JsonWriter::raw(std::string_view json) { impl_->next_value(rapidjson::kObjectType) += json; }
+
+void JsonWriter::value(std::string_view wtf8) {
+  std::string& out = impl_->next_value(rapidjson::kStringType);
+  out += '"';
+  append_escaped(out, wtf8);
+  out += '"';
+}
+
+void JsonWriter::value(double number) {
+  constexpr double max_exact_integer = 0x1p53;
+  if (!std::isfinite(number)) {
+    null();
+  } else if (std::abs(number) <= max_exact_integer && number == std::trunc(number)) {
+    // Typed clients refuse 1e+06 and 1000000.0 where the protocol promises an integer.
+    write_signed(static_cast<std::int64_t>(number));
+  } else {
+    std::array<char, 32> digits{};
+    char* end = std::to_chars(digits.begin(), digits.end(), number).ptr;
+    impl_->next_value(rapidjson::kNumberType).append(digits.data(), end);
+  }
+}
+
+}  // namespace porthole::cdp
