@@ -15,6 +15,11 @@ using AllocationBudget = std::size_t;
 inline constexpr AllocationBudget report_every_allocation = 0;
 inline constexpr AllocationBudget report_no_allocation = std::numeric_limits<std::size_t>::max();
 
+enum class Collection : std::uint8_t {
+  Minor,  // Whatever is cheap enough to do twenty times a second, which may be nothing.
+  Full,   // Afterwards no dead object remains.
+};
+
 /// A collector's answer to "where are these objects now?".
 class Forwarder {
  public:
@@ -35,7 +40,7 @@ class HeapObserver {
   /// May walk the stack. Returns the next budget.
   virtual AllocationBudget on_allocation(Address address, std::size_t size) noexcept = 0;
   /// Call it once per collection. Objects outside `condemned` must have stayed alive and in place.
-  virtual void on_collection(std::span<const AddressRange> condemned,
+  virtual void on_collection(Collection collection, std::span<const AddressRange> condemned,
                              Forwarder& forwarder) noexcept = 0;
   /// Call it before the address is used again.
   virtual void on_death(Address address) noexcept = 0;
@@ -44,11 +49,6 @@ class HeapObserver {
 
  protected:
   ~HeapObserver() = default;
-};
-
-enum class Collection : std::uint8_t {
-  Minor,  // Whatever is cheap enough to do twenty times a second, which may be nothing.
-  Full,   // Afterwards no dead object remains.
 };
 
 struct HeapUsage {

@@ -46,6 +46,11 @@ class StackHost {
 };
 
 /// What the VM's thread is doing. Only in Running does a CPU sample need the VM's help.
-enum class VmState : std::uint8_t { Running, Collecting, Idle };
+enum class VmState : std::uint8_t {
+  Running,
+  Collecting,
+  Idle,
+  Other,  // Work that no script frame should be charged for.
+};
 
 }  // namespace porthole

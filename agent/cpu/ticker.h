@@ -1,0 +1,32 @@
+// A thread that calls a function at a steady rate.
+#pragma once
+
+#include <chrono>
+#include <condition_variable>
+#include <cstdint>
+#include <functional>
+#include <mutex>
+#include <thread>
+
+namespace porthole {
+
+class Ticker {
+ public:
+  /// Ticks fall on multiples of `interval`. One that is missed is skipped, not made up.
+  Ticker(std::chrono::microseconds interval, std::function<void(std::int64_t time_us)> tick);
+  ~Ticker();
+
+  std::chrono::microseconds interval() const { return interval_; }
+
+ private:
+  void run();
+
+  std::chrono::microseconds interval_;
+  std::function<void(std::int64_t)> tick_;
+  std::mutex mutex_;
+  std::condition_variable stop_requested_;
+  bool stopping_ = false;
+  std::thread thread_;
+};
+
+}  // namespace porthole

@@ -1,0 +1,131 @@
+#include "heap/graph_capture.h"
+
+#include <bit>
+
+#include "heap/allocation_trace.h"
+
+namespace porthole {
+
+GraphCapture::GraphCapture(CapturedGraph& graph, ObjectTable& objects, OffheapIds& offheap_ids,
+                           const Options& options)
+    : graph_(graph),
+      objects_(objects),
+      offheap_ids_(offheap_ids),
+      options_(options),
+      recent_numbers_(options.numbers ? 1 << recent_number_bits : 0) {
+  add_node(bare_node(NodeType::Synthetic, name(""), ObjectId::Root));
+  add_node(bare_node(NodeType::Synthetic, name("(GC roots)"), ObjectId::GcRoots));
+  graph_.loose_edges.push_back({CapturedGraph::root, {Label::element(1), CapturedGraph::gc_roots}});
+  const NameId unreported = name("(not reported by the host)");
+  graph_.unreported = bare_node(NodeType::Synthetic, unreported, OffheapIds::stand_in);
+  graph_.redacted = options.redact;
+  if (options.redact) redacted_ = name(redacted_text);
+}
+
+void GraphCapture::finish() {
+  count_edges();
+  offheap_ids_.forget_unseen();
+}
+
+NameId GraphCapture::name(Text text) {
+  const auto [entry, added] = names_.try_emplace(std::string(to_wtf8(text, scratch_)));
+  if (added) entry->second = NameId{graph_.texts.add(text)};
+  return entry->second;
+}
+
+NameId GraphCapture::data(Text text) {
+  return options_.redact ? redacted_ : NameId{graph_.texts.add(text)};
+}
+
+ClassId GraphCapture::define_class(NodeType type, NameId name, Location definition) {
+  graph_.classes.push_back({type, name, definition});
+  return static_cast<ClassId>(graph_.classes.size() - 1);
+}
+
+void GraphCapture::object(Address address, ClassId class_id, std::size_t size) {
+  CapturedNode node{.is_string = false, .text_or_class = static_cast<std::uint32_t>(class_id)};
+  if (graph_.classes[node.text_or_class].type != NodeType::Native) [[likely]] {
+    return add_heap_node(node, address, size);
+  }
+  node.id = offheap_ids_.native(address);
+  node.size = clamp_size(size);
+  graph_.index.add(graph_.index.key(address), add_node(node));
+}
+
+void GraphCapture::string(Address address, Text contents, std::size_t size) {
+  const auto text = static_cast<std::uint32_t>(data(contents));
+  add_heap_node({.is_string = true, .text_or_class = text}, address, size);
+}
+
+// DevTools counts distances from the root's children that are not synthetic.
+void GraphCapture::roots(NameId name, RootKind kind) {
+  const std::string_view text = to_wtf8(graph_.texts[static_cast<std::uint32_t>(name)], scratch_);
+  const NodeType type = kind == RootKind::Program ? NodeType::Object : NodeType::Synthetic;
+  const std::uint32_t node = add_node(bare_node(type, name, offheap_ids_.root_group(text)));
+  if (kind == RootKind::Program) {
+    graph_.loose_edges.push_back(
+        {CapturedGraph::root, {Label::named(EdgeType::Shortcut, name), node}});
+  } else {
+    graph_.loose_edges.push_back({CapturedGraph::gc_roots, {Label::element(++root_groups_), node}});
+  }
+}
+
+void GraphCapture::global(Address address) { graph_.globals.push_back(graph_.index.key(address)); }
+
+void GraphCapture::edge(Label label, Address target) { add_edge(label, key_of(target), false); }
+
+void GraphCapture::number(Label label, double value) {
+  if (!options_.numbers) return;
+  constexpr std::uint64_t golden_ratio = 0x9e37'79b9'7f4a'7c15;
+  const auto bits = std::bit_cast<std::uint64_t>(value);
+  std::uint32_t& index =
+      recent_numbers_[(bits ^ bits >> 32) * golden_ratio >> (64 - recent_number_bits)];
+  if (index >= graph_.numbers.size() ||
+      std::bit_cast<std::uint64_t>(graph_.numbers[index]) != bits) {
+    index = graph_.numbers.size();
+    graph_.numbers.push_back(value);
+  }
+  add_edge(label, index, true);
+}
+
+void GraphCapture::ephemeron(Address key, Address value) {
+  const auto table = static_cast<std::uint32_t>(graph_.nodes.size() - 1);
+  const NameId placeholder{graph_.texts.add("")};
+  graph_.ephemerons.push_back({table, key_of(key), key_of(value), placeholder});
+  edge(Label::internal(placeholder), value);
+}
+
+void GraphCapture::add_heap_node(CapturedNode node, Address address, std::size_t size) {
+  const ObjectTable::Record record = objects_.identify(address, size);
+  node.id = record.id;
+  node.size = record.size;
+  const std::uint32_t trace_id = options_.trace != nullptr ? options_.trace->trace_id(record) : 0;
+  graph_.index.add(graph_.index.key(address), add_node(node, trace_id));
+}
+
+inline std::uint32_t GraphCapture::add_node(const CapturedNode& node, std::uint32_t trace_id) {
+  count_edges();
+  graph_.nodes.push_back(node);
+  if (options_.trace != nullptr) graph_.trace_ids.push_back(trace_id);
+  return graph_.nodes.size() - 1;
+}
+
+CapturedNode GraphCapture::bare_node(NodeType type, NameId name, ObjectId id) {
+  return {.text_or_class = static_cast<std::uint32_t>(define_class(type, name, {})), .id = id};
+}
+
+inline void GraphCapture::add_edge(Label label, std::uint32_t target, bool to_number) {
+  // Only a sparse array's index can be this large, and a property's name reads the same.
+  if (label.name_or_index > CapturedEdge::max_name) [[unlikely]] {
+    label = Label::property(data(std::string_view(std::to_string(label.name_or_index))));
+  }
+  graph_.edges.push_back({label, target, to_number});
+}
+
+inline void GraphCapture::count_edges() {
+  if (graph_.nodes.size() != 0)
+    graph_.nodes.end()[-1].edge_count = graph_.edges.size() - first_edge_;
+  first_edge_ = graph_.edges.size();
+}
+
+}  // namespace porthole

@@ -1,0 +1,87 @@
+// The object-id map: follows each known object's id, size and allocation stack as it moves.
+#pragma once
+
+#include <porthole/heap.h>
+
+#include <limits>
+#include <vector>
+
+#include "heap/address_map.h"
+#include "heap/object_id.h"
+#include "heap/timeline.h"
+#include "stacks/call_tree.h"
+
+namespace porthole {
+
+/// Snapshots hold sizes in 32 bits.
+inline std::uint32_t clamp_size(std::size_t size) {
+  return std::min<std::size_t>(size, std::numeric_limits<std::uint32_t>::max());
+}
+
+/// Most objects die young, and ids are few. So a new object only goes into a log, and is numbered
+/// once it has survived a collection or is seen by a client.
+class ObjectTable {
+ public:
+  struct Record {
+    ObjectId id;
+    std::uint32_t size;
+    StackId stack;  // Root if unknown.
+  };
+
+  void allocated(Address address, std::size_t size, StackId stack) {
+    log_.emplace_back(address, clamp_size(size), stack);
+  }
+  void collected(std::span<const AddressRange> condemned, Forwarder& forwarder);
+  void died(Address address);
+  void moved(Address from, Address to);
+  void resized(Address address, std::size_t size);
+
+  /// Gives an id to each object that was allocated and has not been reported dead.
+  void number_new_objects();
+  /// The record of a live object, numbered now if it is unknown. Call number_new_objects first.
+  Record identify(Address address, std::size_t size);
+  /// An id for something that has no address. Throws std::length_error when none is left.
+  ObjectId take_id();
+
+  ObjectId id_at(Address address);
+  /// Searches the whole table, which saves every object the cost of a second index.
+  Address address_of(ObjectId id) const;
+
+  ObjectId last_id() const { return last_id_; }
+  std::size_t ids_left() const { return (~0U - static_cast<std::uint32_t>(last_id_)) / 2; }
+  Timeline::Totals totals() const { return totals_; }
+
+  /// The timeline is kept up until it is removed.
+  void add_timeline(Timeline& timeline) { timelines_.push_back(&timeline); }
+  void remove_timeline(Timeline& timeline) { std::erase(timelines_, &timeline); }
+
+  /// Forgets every object. Later ids still follow the earlier ones.
+  void clear();
+
+ private:
+  struct Birth {
+    Birth(Address address, std::uint32_t size, StackId stack)
+        : address(address), size(size), stack(stack) {}
+
+    Address address;
+    std::uint32_t size;
+    StackId stack;
+  };
+
+  void index_log();
+  void place(Address address, const Record& record);
+  void number(Address address, std::uint32_t size, StackId stack);
+  void set_size(Record& record, std::uint32_t size);
+  void count(ObjectId id, Timeline::Totals change);
+  void uncount(const Record& record) { count(record.id, {-1, -std::int64_t{record.size}}); }
+
+  std::vector<Birth> log_;
+  // The log, made searchable for a host that reports deaths and moves one by one.
+  AddressMap<Record> unnumbered_;
+  AddressMap<Record> numbered_;
+  ObjectId last_id_ = ObjectId::GcRoots;
+  Timeline::Totals totals_;
+  std::vector<Timeline*> timelines_;
+};
+
+}  // namespace porthole

@@ -1,0 +1,36 @@
+#include "instruments.h"
+
+#include <random>
+#include <stdexcept>
+
+namespace porthole {
+namespace {
+
+// Below this the timer would take a core, and still miss most of its ticks.
+constexpr std::chrono::microseconds shortest_cpu_interval{20};
+constexpr std::chrono::microseconds longest_cpu_interval = std::chrono::hours(1);
+
+}  // namespace
+
+Instruments::Instruments(const Host& host, const RecordingLimits& limits)
+    : host_(host), limits_(limits), stacks_(host.stack), cpu_(stacks_, host.interrupts) {}
+
+HeapMonitor& Instruments::heap() {
+  if (host_.heap == nullptr) throw std::runtime_error("This host does not describe its heap");
+  if (!heap_) {
+    heap_ =
+        std::make_unique<HeapMonitor>(*host_.heap, stacks_, cpu_, limits_, std::random_device()());
+  }
+  return *heap_;
+}
+
+std::unique_ptr<CpuRecording> Instruments::record_cpu(const CpuProfileOptions& options,
+                                                      OnEarlyEnd on_early_end) {
+  if (host_.stack == nullptr) throw std::runtime_error("This host does not describe its stack");
+  if (options.interval.count() < 0) throw std::invalid_argument("Invalid sampling interval");
+  const auto interval = std::clamp(options.interval, shortest_cpu_interval, longest_cpu_interval);
+  return std::make_unique<CpuRecording>(cpu_, stacks_, CpuProfileOptions{interval}, limits_,
+                                        std::move(on_early_end));
+}
+
+}  // namespace porthole

@@ -1,0 +1,33 @@
+// A file that appears under its name only when it is whole.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace porthole::formats {
+
+/// Only its owner may read it, since a heap holds secrets. Every failure is a std::system_error
+/// that names the file.
+class AtomicFile {
+ public:
+  explicit AtomicFile(std::string path);
+  AtomicFile(const AtomicFile&) = delete;
+  AtomicFile& operator=(const AtomicFile&) = delete;
+  /// Without a commit, leaves what was at the path as it was.
+  ~AtomicFile();
+
+  void write(std::string_view bytes);
+  void commit();
+
+  /// For a library that does the writing. It stays owned by this object.
+  int descriptor() const { return descriptor_; }
+  /// Throws for the current errno.
+  [[noreturn]] void fail() const;
+
+ private:
+  std::string path_;
+  std::string draft_path_;  // Empty when writing in place, as to a pipe.
+  int descriptor_ = -1;
+};
+
+}  // namespace porthole::formats
