@@ -1,0 +1,69 @@
+// Reads CPU profiles, sampled heap profiles and the live timeline.
+import assert from 'node:assert/strict';
+
+export const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+
+/** A well-formed .cpuprofile. Each node gains a `stack` such as 'leaf < caller < (root)'. */
+export class CpuProfile {
+  constructor(json) {
+    Object.assign(this, json);
+    const byId = new Map(this.nodes.map((node) => [node.id, node]));
+    assert.equal(byId.size, this.nodes.length, 'node ids are unique');
+    this.nodes[0].stack = this.nodes[0].callFrame.functionName;
+    assert.equal(this.nodes[0].stack, '(root)');
+    const reached = [this.nodes[0]];
+    for (const parent of reached) {
+      for (const id of parent.children ?? []) {
+        const child = byId.get(id);
+        assert.ok(child && !child.stack, `node ${id} exists and has one parent`);
+        child.stack = `${child.callFrame.functionName} < ${parent.stack}`;
+        reached.push(child);
+      }
+    }
+    assert.equal(reached.length, this.nodes.length, 'every node hangs from the root');
+    assert.equal(this.samples.length, this.timeDeltas.length, 'each sample has a time');
+    assert.ok(this.startTime > 0, 'DevTools shows nothing for a start time of 0');
+    assert.ok(this.startTime + sum(this.timeDeltas) <= this.endTime, 'the samples lie inside the recording');
+    /** The stack of each sample. */
+    this.stacks = this.samples.map((id) => byId.get(id).stack);
+  }
+
+  static async stop(client) {
+    return new CpuProfile((await client.call('Profiler.stop')).profile);
+  }
+
+  /** The number of samples whose stack matches. */
+  count(pattern) {
+    return this.stacks.filter((stack) => pattern.test(stack)).length;
+  }
+
+  nodesOf(name) {
+    return this.nodes.filter((node) => node.callFrame.functionName === name);
+  }
+
+  /** The samples taken on one line of a function, counted from 1. */
+  ticksOn(name, line) {
+    const lines = this.nodesOf(name).flatMap((node) => node.positionTicks ?? []);
+    return sum(lines.filter((each) => each.line === line).map((each) => each.ticks));
+  }
+}
+
+/** The bytes that a node of a .heapprofile and its callees allocated. */
+export const sampledBytes = (node) => node.selfSize + sum(node.children.map(sampledBytes));
+
+/** The bytes that the function called `name` and its callees allocated. */
+export const sampledBytesUnder = (node, name) =>
+  node.callFrame.functionName === name ? sampledBytes(node) : sum(node.children.map((child) => sampledBytesUnder(child, name)));
+
+/** The timeline's bars as a client now sees them: interval -> { count, size }. */
+export function timelineBars(client) {
+  const bars = new Map();
+  for (const { statsUpdate } of client.seen('HeapProfiler.heapStatsUpdate')) {
+    for (let at = 0; at < statsUpdate.length; at += 3) {
+      bars.set(statsUpdate[at], { count: statsUpdate[at + 1], size: statsUpdate[at + 2] });
+    }
+  }
+  return bars;
+}
+
+export const timelineObjects = (client) => sum([...timelineBars(client).values()].map((bar) => bar.count));
