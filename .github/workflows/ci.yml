@@ -1,0 +1,36 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  ci:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    container:
+      image: debian:12
+      # ThreadSanitizer turns off address randomisation, which Docker's default profile forbids.
+      options: --init --security-opt seccomp=unconfined
+    env:
+      CCACHE_DIR: /ccache
+      CI_BASE: ${{ github.event.pull_request.base.sha || github.event.before }}
+    steps:
+      - name: Install git, so that the checkout has its history
+        run: |
+          apt-get update --quiet
+          apt-get install --yes --no-install-recommends git ca-certificates
+          git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+      - uses: actions/cache@v4
+        with:
+          path: /ccache
+          key: ccache-${{ github.sha }}
+          restore-keys: ccache-
+      - run: .ci/run
