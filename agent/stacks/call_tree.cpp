@@ -1,25 +1,26 @@
 #include "stacks/call_tree.h"
 
-#include <array>
-
 #include "stacks/function_table.h"
 
 namespace porthole {
 
 CallTree::CallTree() : nodes_{{StackId::Root, pseudo_function::root, 0, 0}} {}
 
-StackId CallTree::add_call(StackId caller, FunctionId function) {
-  const std::uint32_t depth = (*this)[caller].depth;
-  // Endless recursion comes round to the same shortened stacks, so it adds no more nodes.
-  const StackId stack =
-      depth < max_depth ? add({caller, function, 0, depth + 1}) : call(shortened(caller), function);
-  children_.emplace(key(caller, static_cast<std::uint32_t>(function)), stack);
-  return stack;
-}
-
-StackId CallTree::add_line(StackId call, std::uint32_t line) {
-  const StackId stack = add({call, (*this)[call].function, line, (*this)[call].depth});
-  children_.emplace(key(call, line | line_flag), stack);
+StackId CallTree::find_or_add(std::uint64_t key) {
+  if (const auto known = children_.find(key); known != children_.end()) return known->second;
+  const auto parent = static_cast<StackId>(key >> 32);
+  const auto step = static_cast<std::uint32_t>(key);
+  const Node above = (*this)[parent];
+  StackId stack{};
+  if ((step & line_flag) != 0) {
+    stack = add({parent, above.function, step & ~line_flag, above.depth});
+  } else if (above.depth < max_depth) {
+    stack = add({parent, FunctionId{step}, 0, above.depth + 1});
+  } else {
+    // Endless recursion comes round to the same shortened stacks, so it adds no more nodes.
+    stack = child(shortened(parent), step);
+  }
+  children_.emplace(key, stack);
   return stack;
 }
 

@@ -3,6 +3,7 @@
 
 #include <porthole/stack.h>
 
+#include <array>
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <vector>
 
@@ -29,14 +30,9 @@ class CallTree {
   CallTree();
 
   StackId call(StackId caller, FunctionId function) {
-    const auto known = children_.find(key(caller, static_cast<std::uint32_t>(function)));
-    return known != children_.end() ? known->second : add_call(caller, function);
+    return child(caller, static_cast<std::uint32_t>(function));
   }
-
-  StackId line(StackId call, std::uint32_t line) {
-    const auto known = children_.find(key(call, line | line_flag));
-    return known != children_.end() ? known->second : add_line(call, line);
-  }
+  StackId line(StackId call, std::uint32_t line) { return child(call, line | line_flag); }
 
   const Node& operator[](StackId stack) const { return nodes_[static_cast<std::size_t>(stack)]; }
   std::size_t size() const { return nodes_.size(); }
@@ -50,17 +46,29 @@ class CallTree {
  private:
   static constexpr std::uint32_t line_flag = 1U << 31;
 
-  static std::uint64_t key(StackId parent, std::uint32_t step) {
-    return static_cast<std::uint64_t>(parent) << 32 | step;
+  struct Recent {
+    std::uint64_t key = 0;
+    StackId child = StackId::Root;
+  };
+
+  /// A step is a FunctionId, or a line with its flag.
+  StackId child(StackId parent, std::uint32_t step) {
+    const std::uint64_t key = static_cast<std::uint64_t>(parent) << 32 | step;
+    Recent& recent = recent_[(static_cast<std::uint32_t>(parent) * 37 + step) % recent_.size()];
+    if (recent.key != key) [[unlikely]] {
+      recent = {key, find_or_add(key)};
+    }
+    return recent.child;
   }
 
-  StackId add_call(StackId caller, FunctionId function);
-  StackId add_line(StackId call, std::uint32_t line);
+  StackId find_or_add(std::uint64_t key);
   StackId add(const Node& node);
   StackId shortened(StackId stack);
 
   std::vector<Node> nodes_;
   boost::unordered_flat_map<std::uint64_t, StackId> children_;
+  // Every tracked allocation takes two steps, and this halves their cost.
+  std::array<Recent, 2048> recent_;
 };
 
 }  // namespace porthole

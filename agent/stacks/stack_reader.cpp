@@ -15,28 +15,35 @@ StackReader::Lease StackReader::lease() {
   return fresh;
 }
 
-bool StackReader::frame(const StackFrame& frame) {
-  // Field by field: a wide load of what the host has just stored narrowly would stall.
-  StackFrame& copy = frames_.emplace_back();
-  copy.function = frame.function;
-  copy.line = frame.line;
-  copy.cache = frame.cache;
+bool StackReader::frame(StackFrame frame) {
+  if (unused_frame_ == frames_.end()) [[unlikely]] {
+    return grow_and_add(frame);
+  }
+  *unused_frame_++ = frame;
   saw_script_ |= frame.line != 0;
   return !(saw_script_ && is_cached(frame));
 }
 
+// Apart, so that the usual path saves no registers.
+[[gnu::noinline]] bool StackReader::grow_and_add(StackFrame added) {
+  const std::size_t used = frames_.size();
+  frames_.resize(2 * used + 16);
+  unused_frame_ = frames_.begin() + used;
+  return frame(added);
+}
+
 StackId StackReader::read(Leaf leaf) {
-  frames_.clear();
+  unused_frame_ = frames_.begin();
   saw_script_ = false;
   if (host_ != nullptr) host_->walk(*this);
-  if (frames_.empty()) return outside_script(pseudo_function::program);
+  if (unused_frame_ == frames_.begin()) return outside_script(pseudo_function::program);
 
-  const StackFrame* innermost = frames_.data();
+  auto innermost = frames_.begin();
   if (leaf == Leaf::Script && saw_script_) {
     while (innermost->line == 0) ++innermost;
   }
   StackId stack = StackId::Root;
-  for (const StackFrame* frame = frames_.data() + frames_.size(); frame != innermost;) {
+  for (auto frame = unused_frame_; frame != innermost;) {
     --frame;
     if (is_cached(*frame)) {
       stack = static_cast<StackId>(*frame->cache - cache_base_);

@@ -34,7 +34,8 @@ class StackReader final : private StackSink {
   enum class Leaf : std::uint8_t { Script, Any };
 
   FunctionId function(const FunctionInfo& info) override { return functions_.intern(info); }
-  bool frame(const StackFrame& frame) override;
+  bool frame(StackFrame frame) override;
+  bool grow_and_add(StackFrame added);
   StackId read(Leaf leaf);
   bool is_cached(const StackFrame& frame) const {
     return frame.cache != nullptr && *frame.cache > cache_base_;
@@ -47,6 +48,7 @@ class StackReader final : private StackSink {
   // A frame caches its StackId plus this, so that what an earlier tree left in it reads as empty.
   std::uint32_t cache_base_ = 0;
   std::vector<StackFrame> frames_;
+  std::vector<StackFrame>::iterator unused_frame_;
   bool saw_script_ = false;
 };
 

@@ -1,5 +1,7 @@
 #include "formats/heap_snapshot_writer.h"
 
+#include <rapidjson/internal/itoa.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -23,9 +25,16 @@ constexpr std::size_t rows_per_step = 128;
 constexpr std::size_t max_digits = 20;
 constexpr std::size_t max_fields = 6;
 
+// Half of a snapshot's time goes here, and RapidJSON's conversion is twice as fast as to_chars.
+[[gnu::always_inline, gnu::flatten]] inline char* put_number(char* cursor, std::uint64_t number) {
+  *cursor++ = ',';
+  return number >> 32 == 0 ? rapidjson::internal::u32toa(number, cursor)
+                           : std::to_chars(cursor, cursor + max_digits, number).ptr;
+}
+
 /// Writes each number after a comma.
-char* put(char* cursor, auto... numbers) {
-  ((*cursor++ = ',', cursor = std::to_chars(cursor, cursor + max_digits, numbers).ptr), ...);
+[[gnu::always_inline]] inline char* put(char* cursor, auto... numbers) {
+  ((cursor = put_number(cursor, numbers)), ...);
   return cursor;
 }
 

@@ -29,7 +29,7 @@ class StackSink {
   /// Copies and hashes the text, so keep the id with the function. Equal infos get equal ids.
   virtual FunctionId function(const FunctionInfo& info) = 0;
   /// Returns false once it needs no more frames.
-  virtual bool frame(const StackFrame& frame) = 0;
+  virtual bool frame(StackFrame frame) = 0;
 
  protected:
   ~StackSink() = default;
