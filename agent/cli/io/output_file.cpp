@@ -1,0 +1,34 @@
+#include "cli/io/output_file.h"
+
+#include <unistd.h>
+#include <zlib.h>
+
+#include <cerrno>
+#include <system_error>
+
+namespace porthole::cli {
+
+OutputFile::OutputFile(const std::string& path, Compression compression)
+    : file_(path == "-" ? nullptr : std::make_unique<formats::AtomicFile>(path)),
+      stream_(nullptr, gzclose) {
+  const bool is_gzip = compression == Compression::Gzip || path.ends_with(".gz");
+  stream_.reset(gzdopen(dup(file_ ? file_->descriptor() : STDOUT_FILENO), is_gzip ? "w1" : "wT"));
+  if (!stream_) fail();
+}
+
+void OutputFile::write(std::string_view bytes) {
+  if (gzfwrite(bytes.data(), 1, bytes.size(), stream_.get()) != bytes.size()) fail();
+  bytes_written_ += bytes.size();
+}
+
+void OutputFile::commit() {
+  if (gzclose(stream_.release()) != Z_OK) fail();
+  if (file_) file_->commit();
+}
+
+void OutputFile::fail() const {
+  if (file_) file_->fail();
+  throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
+}
+
+}  // namespace porthole::cli

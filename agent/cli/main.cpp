@@ -1,0 +1,8 @@
+// The `porthole` command: reports on heaps and profiles, from a terminal or CI.
+#include "cli/commands/commands.h"
+
+int main(int argc, char** argv) {
+  using namespace porthole::cli;
+  CommandLine line;
+  return line.run(argc, argv);
+}
