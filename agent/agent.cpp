@@ -1,0 +1,133 @@
+// Ties the parts of the agent together, and keeps a forked child away from its parent's.
+#include <porthole/agent.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <utility>
+
+#include "server/server.h"
+#include "session/dispatcher.h"
+#include "session/failure.h"
+
+namespace porthole {
+namespace {
+
+AgentOptions with_defaults(AgentOptions options) {
+  if (!options.log) {
+    options.log = [](std::string_view line) {
+      std::fprintf(stderr, "porthole: %.*s\n", static_cast<int>(line.size()), line.data());
+    };
+  }
+  return options;
+}
+
+/// All that has threads, locks or sockets for the sake of clients.
+struct Service {
+  Service(Target& target, Doorbell& doorbell) : dispatcher(target, doorbell) {}
+  ~Service() { dispatcher.end_all(); }
+
+  const pid_t process = getpid();
+  Dispatcher dispatcher;
+  std::unique_ptr<Server> server;
+};
+
+}  // namespace
+
+struct Agent::Impl {
+  Impl(const Host& host, AgentOptions options)
+      : doorbell(host.interrupts), target(host, with_defaults(std::move(options))) {}
+
+  /// A forked child has none of its parent's threads, and their locks may be held for ever. So it
+  /// can neither use nor destroy what it inherited, and starts afresh.
+  Service& service() {
+    if (own_service->process != getpid()) {
+      inherited.push_back(own_service.release());
+      own_service = std::make_unique<Service>(target, doorbell);
+    }
+    return *own_service;
+  }
+
+  void tell_domains(const auto& tell) noexcept {
+    logging_failure(target.options.log, [&] { service().dispatcher.for_each_domain(tell); });
+  }
+
+  bool serve_until(Agent& agent, const auto& done) {
+    while (true) {
+      agent.safepoint();
+      if (done()) return true;
+      if (doorbell.take_break()) return false;
+      doorbell.wait();
+    }
+  }
+
+  const pid_t process = getpid();
+  Doorbell doorbell;
+  Target target;
+  bool program_ended = false;
+  std::vector<Service*> inherited;
+  std::unique_ptr<Service> own_service = std::make_unique<Service>(target, doorbell);
+};
+
+Agent::Agent(const Host& host, AgentOptions options)
+    : impl_(std::make_unique<Impl>(host, std::move(options))) {}
+
+Agent::~Agent() {
+  if (impl_->process == getpid()) return;
+  // The instruments may have had threads in the parent, too, so the child leaves them be.
+  if (impl_->own_service->process == getpid()) impl_->own_service.reset();
+  std::ignore = impl_.release();
+}
+
+Endpoint Agent::listen(const ListenOptions& options) {
+  Service& service = impl_->service();
+  if (service.server) throw std::runtime_error("The agent is already listening");
+  service.server = std::make_unique<Server>(service.dispatcher, options);
+  return service.server->endpoint();
+}
+
+bool Agent::listening() { return impl_->service().server != nullptr; }
+
+std::unique_ptr<Connection> Agent::connect(std::function<void()> on_output) {
+  return impl_->service().dispatcher.connect(std::move(on_output));
+}
+
+bool Agent::has_clients() { return impl_->service().dispatcher.has_clients(); }
+
+void Agent::safepoint() noexcept {
+  if (!impl_->doorbell.answer()) return;
+  logging_failure(impl_->target.options.log, [&] { impl_->service().dispatcher.serve(); });
+}
+
+bool Agent::wait_for_debugger() {
+  return impl_->serve_until(*this, [&] { return std::exchange(impl_->target.may_run, false); });
+}
+
+bool Agent::wait_for_disconnect() {
+  if (!std::exchange(impl_->program_ended, true)) {
+    impl_->tell_domains([](Domain& domain) { domain.on_program_end(); });
+  }
+  return impl_->serve_until(*this, [&] { return !has_clients(); });
+}
+
+void Agent::stop_waiting() noexcept { impl_->doorbell.break_wait(); }
+
+void Agent::script_loaded(ScriptId id) noexcept {
+  impl_->tell_domains([&](Domain& domain) { domain.on_script_loaded(id); });
+}
+
+void Agent::console(ConsoleMessage message) noexcept {
+  LoggedMessage logged(std::move(message));
+  impl_->tell_domains([&](Domain& domain) { domain.on_console(logged); });
+  logging_failure(impl_->target.options.log,
+                  [&] { impl_->target.console_history.add(std::move(logged)); });
+}
+
+void Agent::console_profile(std::string_view title, Location where) noexcept {
+  impl_->tell_domains([&](Domain& domain) { domain.on_console_profile(title, where); });
+}
+
+void Agent::console_profile_end(std::string_view title, Location where) noexcept {
+  impl_->tell_domains([&](Domain& domain) { domain.on_console_profile_end(title, where); });
+}
+
+}  // namespace porthole

@@ -1,0 +1,62 @@
+// The agent: what a VM embeds to be profiled from Chrome DevTools.
+//
+//   porthole::Agent agent({.heap = &heap, .stack = &stack, .interrupts = &interrupts});
+//   std::fputs(agent.listen({.address = "9229"}).banner.c_str(), stderr);
+//   ...and whenever the VM has been interrupted:
+//   agent.safepoint();
+#pragma once
+
+#include <porthole/connection.h>
+#include <porthole/console.h>
+#include <porthole/host.h>
+#include <porthole/options.h>
+
+#include <memory>
+
+namespace porthole {
+
+/// One for each VM. Call it on the VM's thread, unless a method says otherwise.
+///
+/// It has no thread or socket until it needs one. Its threads block all signals, and it installs
+/// no handler. In a forked child it has no clients and no server, and may listen anew.
+class Agent {
+ public:
+  explicit Agent(const Host& host, AgentOptions options = {});
+  /// Disconnects the clients. It must not be called from within a safepoint.
+  ~Agent();
+
+  /// Starts the WebSocket server. Throws a std::exception that names the cause if it cannot.
+  Endpoint listen(const ListenOptions& options = {});
+  bool listening();
+  /// Adds a client with no server, from any thread. Throws if there are too many.
+  ///
+  /// `on_output` is called, on any thread, when Connection::next has more after returning false,
+  /// and when the agent ends the connection. It may call `next`, and must not throw.
+  std::unique_ptr<Connection> connect(std::function<void()> on_output);
+  bool has_clients();
+
+  /// Runs the requests and timers that wait. The VM must be able to collect, walk its stack and
+  /// run script here. It costs one load when nothing waits, and may be re-entered.
+  void safepoint() noexcept;
+
+  /// Serves clients until one sends Runtime.runIfWaitingForDebugger. False if broken off.
+  bool wait_for_debugger();
+  /// Tells clients that the program has ended, and serves them until all have left. False if
+  /// broken off.
+  bool wait_for_disconnect();
+  /// Breaks off the current wait, or else the next one. Safe on any thread and in a signal handler.
+  void stop_waiting() noexcept;
+
+  void script_loaded(ScriptId id) noexcept;
+  /// Shows a message in each Console. The latest are kept, with their objects, for later clients.
+  void console(ConsoleMessage message) noexcept;
+  /// The program's console.profile and console.profileEnd.
+  void console_profile(std::string_view title, Location where) noexcept;
+  void console_profile_end(std::string_view title, Location where) noexcept;
+
+ private:
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace porthole

@@ -1,0 +1,92 @@
+// Runs one client's requests in order, and sees that each gets exactly one reply.
+#include "session/session.h"
+
+#include "domains/domains.h"
+#include "session/dispatcher.h"
+#include "session/failure.h"
+
+namespace porthole {
+
+Session::Session(Dispatcher& dispatcher, std::shared_ptr<Channel> channel)
+    : dispatcher_(dispatcher),
+      channel_(std::move(channel)),
+      objects_(target()),
+      domains_(domain_definitions().size()) {}
+
+Target& Session::target() const { return dispatcher_.target(); }
+
+void Session::notify(std::string_view method, const cdp::MemberWriter& write_params) {
+  channel_->send(cdp::event_message(method, write_params));
+}
+
+Timer Session::after(std::chrono::milliseconds delay, Timers::Task task) {
+  return dispatcher_.timers().after(delay, std::move(task));
+}
+
+void Session::check_capture_limit() const {
+  const Limits& limits = target().options.limits;
+  if (!channel_->open()) throw cdp::Error("The client has left");
+  if (channel_->streams() >= limits.client_captures) {
+    throw cdp::Error("Too many snapshots are waiting for this client to read them");
+  }
+  if (dispatcher_.streams() >= limits.captures) {
+    throw cdp::Error("Too many snapshots are waiting for their clients to read them");
+  }
+}
+
+void Session::resume(cdp::RequestId id, Continuation continuation) {
+  resumptions_.emplace_back(id, std::move(continuation));
+  dispatcher_.doorbell().ring();
+}
+
+bool Session::run_next() {
+  if (depth_ == 0 && !resumptions_.empty() && !backlogged()) {
+    const auto resumption = std::move(resumptions_.front());
+    resumptions_.pop_front();
+    answer(resumption.first, "an awaited request", [&] {
+      cdp::Call call(resumption.first, {});
+      resumption.second(call);
+      return call.finish();
+    });
+    return true;
+  }
+  auto request = depth_ == 0 ? channel_->take_request() : std::nullopt;
+  // This one may overtake, or a client could never stop its own endless loop.
+  if (!request && depth_ > 0) request = channel_->take_request("Runtime.terminateExecution");
+  if (request) run(*request);
+  return request.has_value();
+}
+
+void Session::run(const cdp::Request& request) {
+  answer(request.id, request.method, [&] {
+    const cdp::MethodTable::Entry entry = method_table().find(request.method);
+    cdp::Call call(request.id, {request.document.root().find("params"), entry.method.parameters});
+    std::unique_ptr<Domain>& domain = domains_[entry.domain];
+    if (!domain) domain = domain_definitions()[entry.domain].create(*this);
+    entry.method.handler(*domain, call);
+    return call.finish();
+  });
+}
+
+void Session::answer(cdp::RequestId id, std::string_view activity,
+                     const std::function<std::optional<cdp::Reply>()>& make_reply) {
+  const Log& log = target().options.log;
+  ++depth_;
+  logging_failure(log, [&] {
+    try {
+      const Dispatcher::Execution execution(dispatcher_);
+      if (auto reply = make_reply()) channel_->send(std::move(*reply));
+    } catch (const std::exception& exception) {
+      channel_->send(cdp::error_message(id, to_error(exception, activity, log)));
+    }
+  });
+  --depth_;
+}
+
+void Session::for_each_domain(const std::function<void(Domain&)>& visit) {
+  for (const auto& domain : domains_) {
+    if (domain) logging_failure(target().options.log, [&] { visit(*domain); });
+  }
+}
+
+}  // namespace porthole
