@@ -1,0 +1,23 @@
+// Names for messages, snapshots and previews. Nothing here allocates in the heap or runs script.
+#pragma once
+
+#include "runtime/object.h"
+
+namespace demovm {
+
+// A short form for an error message: 5, "text", #<Point>.
+std::string describe(Value value);
+
+// A data property, own or inherited. The hole if there is none, or if it is an accessor.
+Value peek_property(Object* object, PropertyKey key);
+
+std::string function_name(Vm& vm, Object* function);
+
+// The function that made objects of this shape, or that their prototype names. May be null.
+Object* constructor_of(Vm& vm, const Shape* shape);
+
+// The constructor's name, else the toStringTag, else "Object". The same for all objects of a shape.
+// A prototype is no instance of the class that it inherits from, so it is an "Object" too.
+std::string class_name(Vm& vm, const Shape* shape);
+
+}  // namespace demovm
