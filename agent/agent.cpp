@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <utility>
 
+#include "host_recordings.h"
 #include "server/server.h"
 #include "session/dispatcher.h"
 #include "session/failure.h"
@@ -56,6 +57,7 @@ struct Agent::Impl {
       agent.safepoint();
       if (done()) return true;
       if (doorbell.take_break()) return false;
+      const CpuSampler::StateScope idle(target.instruments.cpu(), VmState::Idle);
       doorbell.wait();
     }
   }
@@ -63,6 +65,7 @@ struct Agent::Impl {
   const pid_t process = getpid();
   Doorbell doorbell;
   Target target;
+  HostRecordings recordings{target};
   bool program_ended = false;
   std::vector<Service*> inherited;
   std::unique_ptr<Service> own_service = std::make_unique<Service>(target, doorbell);
@@ -94,8 +97,31 @@ std::unique_ptr<Connection> Agent::connect(std::function<void()> on_output) {
 bool Agent::has_clients() { return impl_->service().dispatcher.has_clients(); }
 
 void Agent::safepoint() noexcept {
+  sample_point();
   if (!impl_->doorbell.answer()) return;
   logging_failure(impl_->target.options.log, [&] { impl_->service().dispatcher.serve(); });
+}
+
+void Agent::sample_point() noexcept { impl_->target.instruments.cpu().take_samples(); }
+
+VmState Agent::set_state(VmState state) noexcept {
+  return impl_->target.instruments.cpu().set_state(state);
+}
+
+std::unique_ptr<Profile> Agent::take_snapshot(const SnapshotOptions& options) {
+  return impl_->recordings.take_snapshot(options);
+}
+
+std::unique_ptr<Recording> Agent::record_allocations(const SnapshotOptions& options) {
+  return impl_->recordings.record_allocations(options, impl_->service().dispatcher.timers());
+}
+
+std::unique_ptr<Recording> Agent::record_heap_samples(const HeapSamplingOptions& options) {
+  return impl_->recordings.record_heap_samples(options);
+}
+
+std::unique_ptr<Recording> Agent::record_cpu(const CpuProfileOptions& options) {
+  return impl_->recordings.record_cpu(options);
 }
 
 bool Agent::wait_for_debugger() {

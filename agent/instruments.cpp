@@ -16,7 +16,7 @@ Instruments::Instruments(const Host& host, const RecordingLimits& limits)
     : host_(host), limits_(limits), stacks_(host.stack), cpu_(stacks_, host.interrupts) {}
 
 HeapMonitor& Instruments::heap() {
-  if (host_.heap == nullptr) throw std::runtime_error("This host does not describe its heap");
+  if (host_.heap == nullptr) throw std::runtime_error("This runtime gives no access to its heap");
   if (!heap_) {
     heap_ =
         std::make_unique<HeapMonitor>(*host_.heap, stacks_, cpu_, limits_, std::random_device()());
@@ -26,7 +26,8 @@ HeapMonitor& Instruments::heap() {
 
 std::unique_ptr<CpuRecording> Instruments::record_cpu(const CpuProfileOptions& options,
                                                       OnEarlyEnd on_early_end) {
-  if (host_.stack == nullptr) throw std::runtime_error("This host does not describe its stack");
+  if (host_.stack == nullptr)
+    throw std::runtime_error("This runtime gives no access to its call stack");
   if (options.interval.count() < 0) throw std::invalid_argument("Invalid sampling interval");
   const auto interval = std::clamp(options.interval, shortest_cpu_interval, longest_cpu_interval);
   return std::make_unique<CpuRecording>(cpu_, stacks_, CpuProfileOptions{interval}, limits_,

@@ -10,16 +10,12 @@
 #include <mutex>
 #include <vector>
 
+#include "clock.h"
 #include "stacks/stack_reader.h"
 
 namespace porthole {
 
 class Ticker;
-
-inline std::int64_t monotonic_us() {
-  using namespace std::chrono;
-  return duration_cast<microseconds>(steady_clock::now().time_since_epoch()).count();
-}
 
 /// Except for its timer, it belongs to the VM's thread.
 class CpuSampler {

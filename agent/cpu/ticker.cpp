@@ -2,12 +2,15 @@
 
 #include <sys/prctl.h>
 
-#include "cpu/cpu_sampler.h"
+#include "agent_thread.h"
+#include "clock.h"
 
 namespace porthole {
 
 Ticker::Ticker(std::chrono::microseconds interval, std::function<void(std::int64_t)> tick)
-    : interval_(interval), tick_(std::move(tick)), thread_([this] { run(); }) {}
+    : interval_(interval),
+      tick_(std::move(tick)),
+      thread_(start_thread("porthole-cpu", [this] { run(); })) {}
 
 Ticker::~Ticker() {
   {

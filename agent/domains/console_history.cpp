@@ -1,6 +1,8 @@
 // Drops the oldest messages once there are too many, or they hold too much text.
 #include "domains/console_history.h"
 
+#include "clock.h"
+
 namespace porthole {
 namespace {
 
@@ -16,10 +18,7 @@ std::size_t size_of(const ConsoleMessage& message) {
 }  // namespace
 
 LoggedMessage::LoggedMessage(ConsoleMessage message)
-    : ConsoleMessage(std::move(message)),
-      timestamp(std::chrono::duration<double, std::milli>(
-                    std::chrono::system_clock::now().time_since_epoch())
-                    .count()) {}
+    : ConsoleMessage(std::move(message)), timestamp(epoch_ms()) {}
 
 void ConsoleHistory::add(LoggedMessage message) {
   if (message.type == ConsoleType::Clear) clear();

@@ -7,6 +7,8 @@ std::span<const DomainDefinition> domain_definitions() {
   static const auto& definitions = *new std::vector{
       runtime_domain(),
       debugger_domain(),
+      heap_profiler_domain(),
+      profiler_domain(),
   };
   return definitions;
 }

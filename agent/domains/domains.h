@@ -9,6 +9,8 @@ namespace porthole {
 
 DomainDefinition runtime_domain();
 DomainDefinition debugger_domain();
+DomainDefinition heap_profiler_domain();
+DomainDefinition profiler_domain();
 
 /// In the same order as the method table's domains.
 std::span<const DomainDefinition> domain_definitions();

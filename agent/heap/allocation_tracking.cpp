@@ -1,6 +1,6 @@
 #include "heap/allocation_tracking.h"
 
-#include "cpu/cpu_sampler.h"
+#include "clock.h"
 #include "heap/captured_graph.h"
 
 namespace porthole {

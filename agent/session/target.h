@@ -8,6 +8,7 @@
 
 #include "cdp/error.h"
 #include "domains/console_history.h"
+#include "instruments.h"
 #include "random_id.h"
 
 namespace porthole {
@@ -18,7 +19,6 @@ class Target {
 
   // Each of these throws an error that names the part if the host lacks it.
   HeapHost& heap() const { return require(host.heap, "its heap"); }
-  StackHost& stack() const { return require(host.stack, "its call stack"); }
   ScriptHost& scripts() const { return require(host.scripts, "its scripts"); }
   Evaluator& evaluator() const { return require(host.evaluator, "evaluation"); }
 
@@ -30,6 +30,7 @@ class Target {
 
   const Host host;
   const AgentOptions options;
+  Instruments instruments{host, options.recording_limits};
   ConsoleHistory console_history{options.limits};
   /// A client has sent Runtime.runIfWaitingForDebugger.
   bool may_run = false;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <string>
 #include <string_view>
 
 namespace porthole {
@@ -12,5 +13,10 @@ using OnEarlyEnd = std::function<void(std::string_view reason)>;
 
 inline constexpr std::string_view too_many_stacks = "it has reached the limit on distinct stacks";
 inline constexpr std::string_view too_many_samples = "it has reached the limit on samples";
+
+inline std::string early_end_message(std::string_view recording, std::string_view reason) {
+  return std::string(recording) + " has stopped recording, because " + std::string(reason) +
+         ". What it has recorded is kept.";
+}
 
 }  // namespace porthole

@@ -10,6 +10,7 @@
 #include <porthole/console.h>
 #include <porthole/host.h>
 #include <porthole/options.h>
+#include <porthole/recording.h>
 
 #include <memory>
 
@@ -38,6 +39,19 @@ class Agent {
   /// Runs the requests and timers that wait. The VM must be able to collect, walk its stack and
   /// run script here. It costs one load when nothing waits, and may be re-entered.
   void safepoint() noexcept;
+  /// Only takes the CPU samples that are due, so the stack need only be walkable. Call it before
+  /// leaving a built-in if the VM has been interrupted, to charge the time to that built-in.
+  void sample_point() noexcept;
+  /// Returns the previous state. It costs a load and a store.
+  VmState set_state(VmState state) noexcept;
+
+  // For a host that writes files itself. Call them where `safepoint` could be called. They throw
+  // if the host lacks a part, or if memory runs out.
+  std::unique_ptr<Profile> take_snapshot(const SnapshotOptions& options = {});
+  /// Its profile is a snapshot with the timeline and the allocation stacks: a .heaptimeline.
+  std::unique_ptr<Recording> record_allocations(const SnapshotOptions& options = {});
+  std::unique_ptr<Recording> record_heap_samples(const HeapSamplingOptions& options = {});
+  std::unique_ptr<Recording> record_cpu(const CpuProfileOptions& options = {});
 
   /// Serves clients until one sends Runtime.runIfWaitingForDebugger. False if broken off.
   bool wait_for_debugger();

@@ -1,6 +1,8 @@
 // How an Agent is set up: its name, its limits, and where it listens.
 #pragma once
 
+#include <porthole/recording.h>
+
 #include <chrono>
 #include <cstddef>
 #include <functional>
@@ -39,6 +41,9 @@ struct AgentOptions {
   std::string title = "porthole";
   std::string url;
   Limits limits;
+  RecordingLimits recording_limits;
+  /// Redacts every snapshot, whatever was asked for. See SnapshotOptions::redact.
+  bool redact_snapshots = false;
   /// Takes a line about a fault that the program survives, on any thread. By default, stderr does.
   std::function<void(std::string_view)> log;
 };

@@ -35,7 +35,7 @@ struct CpuProfileOptions {
 /// A recording that reaches one of these ends, says so, and keeps what it has.
 struct RecordingLimits {
   std::size_t stacks = 4'000'000;
-  std::size_t cpu_samples = 16'000'000;
+  std::size_t cpu_samples = 10'000'000;
   std::size_t heap_samples = 4'000'000;
   /// Object ids that a timeline leaves unused, for its final snapshot.
   std::size_t spare_ids = 256'000'000;

@@ -1,0 +1,245 @@
+// The HeapProfiler domain: snapshots, the allocation timeline and allocation sampling.
+#include <algorithm>
+#include <optional>
+
+#include "clock.h"
+#include "domains/decimal.h"
+#include "domains/domains.h"
+#include "domains/recording_notice.h"
+#include "formats/profile_writers.h"
+#include "heap/allocation_sampling.h"
+#include "heap/allocation_tracking.h"
+#include "heap/snapshot_stream.h"
+#include "session/session.h"
+
+namespace porthole {
+namespace {
+
+using cdp::Call;
+
+class ChunkEvents final : public cdp::MessageSource {
+ public:
+  explicit ChunkEvents(std::unique_ptr<CapturedGraph> graph)
+      : stream_(std::move(graph), SnapshotStream::Framing::JsonString) {}
+
+  // The stream writes straight into the message, so a chunk is never copied.
+  bool next(std::string& message) override {
+    message += R"({"method":"HeapProfiler.addHeapSnapshotChunk","params":{"chunk":")";
+    if (!stream_.write(message)) return false;
+    message += R"("}})";
+    return true;
+  }
+
+ private:
+  SnapshotStream stream_;
+};
+
+ObjectId parse_object_id(std::string_view text) {
+  const auto id = from_decimal<ObjectId>(text);
+  if (!id) throw cdp::Error("Invalid heap snapshot object id");
+  return *id;
+}
+
+class HeapProfilerDomain final : public Domain {
+ public:
+  explicit HeapProfilerDomain(Session& session) : session_(session) {}
+
+  /// Every method works without it, so all that is left is to say whether the host has a heap.
+  void enable(Call&) { heap(); }
+
+  void disable(Call&) {
+    end_tracking();
+    sampling_.reset();
+    ids_.reset();
+  }
+
+  void collect_garbage(Call&) { heap().collect(); }
+
+  void take_heap_snapshot(Call& call) {
+    session_.check_capture_limit();
+    const cdp::Params& params = call.params();
+    const SnapshotOptions options{
+        .numbers = params.flag("captureNumericValue"),
+        // The second is the older spelling of the first.
+        .internals =
+            params.flag("exposeInternals") || params.boolean("treatGlobalObjectsAsRoots") == false,
+        .redact = params.flag("redact") || session_.target().options.redact_snapshots};
+    const bool with_progress = params.flag("reportProgress");
+    if (with_progress) report_progress(0, 1, false);
+
+    ids_ = heap().lease_ids();
+    AllocationTracking::Mark mark;
+    auto graph = tracking_ ? tracking_->capture(options, mark) : heap().capture(options);
+    if (tracking_) report(mark);
+    // DevTools starts to parse at `finished`, so that comes before the chunks.
+    const std::size_t nodes = graph->nodes.size();
+    if (with_progress) report_progress(nodes, nodes, true);
+    call.reply_after(std::make_unique<ChunkEvents>(std::move(graph)));
+  }
+
+  void start_tracking(Call& call) {
+    const bool with_stacks = call.params().flag("trackAllocations");
+    if (tracking_ && with_stacks && !tracking_->traces()) {
+      throw cdp::Error("Heap objects are being tracked without stacks; stop that recording first");
+    }
+    if (tracking_) return;
+    ids_ = heap().lease_ids();
+    tracking_.emplace(heap(), with_stacks, warn_on_early_end(session_, "The allocation timeline"));
+    report(tracking_->first_mark());
+    schedule_mark();
+  }
+
+  /// If the snapshot fails, the recording goes on, so that the client can try again.
+  void stop_tracking(Call& call) {
+    take_heap_snapshot(call);
+    end_tracking();
+  }
+
+  void start_sampling(Call& call) {
+    const cdp::Params& params = call.params();
+    HeapSamplingOptions options{
+        .include_freed_by_minor = params.flag("includeObjectsCollectedByMinorGC"),
+        .include_freed_by_full = params.flag("includeObjectsCollectedByMajorGC")};
+    options.interval = params.number("samplingInterval").value_or(options.interval);
+    options.stack_depth = static_cast<std::uint32_t>(std::clamp<double>(
+        params.number("stackDepth").value_or(options.stack_depth), 0, CallTree::max_depth));
+    if (sampling_) return;
+    sampling_.emplace(heap(), options, warn_on_early_end(session_, "Allocation sampling"));
+  }
+
+  void get_sampling_profile(Call& call) {
+    // Clients match on V8's wording.
+    if (!sampling_) throw cdp::Error("V8 sampling heap profiler was not started.");
+    call.result().key("profile");
+    formats::write(call.result(), sampling_->profile());
+  }
+
+  void stop_sampling(Call& call) {
+    get_sampling_profile(call);
+    sampling_.reset();
+  }
+
+  void get_heap_object_id(Call& call) {
+    const Address address = session_.objects().address(*call.params().string("objectId"));
+    call.result().member("heapSnapshotObjectId", to_decimal(heap().id_at(address)));
+  }
+
+  void get_object_by_heap_object_id(Call& call) {
+    const ObjectId id = parse_object_id(*call.params().string("objectId"));
+    call.result().key("result");
+    session_.objects().write(call.result(), heap().address_of(id),
+                             call.params().string("objectGroup").value_or(""));
+  }
+
+  void add_inspected_heap_object(Call& call) {
+    const ObjectId id = parse_object_id(*call.params().string("heapObjectId"));
+    if (heap().address_of(id) == Address::Null) throw cdp::Error("Object is not available");
+    session_.objects().inspect([&monitor = heap(), id] { return monitor.address_of(id); });
+  }
+
+ private:
+  HeapMonitor& heap() { return session_.target().instruments.heap(); }
+
+  void schedule_mark() {
+    next_mark_ = session_.after(AllocationTracking::mark_interval, [this] {
+      schedule_mark();
+      // A client that is not reading gets one long interval, not a pile of events.
+      if (session_.backlogged()) return;
+      if (const auto mark = tracking_->mark()) report(*mark);
+    });
+  }
+
+  void end_tracking() {
+    next_mark_.reset();
+    tracking_.reset();
+  }
+
+  void report(const AllocationTracking::Mark& mark) {
+    if (!mark.updates.empty()) {
+      session_.notify("HeapProfiler.heapStatsUpdate", [&](cdp::JsonWriter& json) {
+        json.begin_array("statsUpdate");
+        for (const auto& [interval, live] : mark.updates) {
+          json.value(interval);
+          json.value(live.count);
+          json.value(live.bytes);
+        }
+        json.end_array();
+      });
+    }
+    session_.notify("HeapProfiler.lastSeenObjectId", [&](cdp::JsonWriter& json) {
+      json.member("lastSeenObjectId", static_cast<std::uint32_t>(mark.last_id));
+      json.member("timestamp", epoch_ms());
+    });
+  }
+
+  void report_progress(std::size_t done, std::size_t total, bool finished) {
+    session_.notify("HeapProfiler.reportHeapSnapshotProgress", [&](cdp::JsonWriter& json) {
+      json.member("done", done);
+      json.member("total", total);
+      if (finished) json.member("finished", true);
+    });
+  }
+
+  Session& session_;
+  HeapMonitor::IdLease ids_;
+  std::optional<AllocationTracking> tracking_;
+  Timer next_mark_;
+  std::optional<AllocationSampling> sampling_;
+};
+
+}  // namespace
+
+DomainDefinition heap_profiler_domain() {
+  using enum cdp::Type;
+  using cdp::optional, cdp::required;
+  using Self = HeapProfilerDomain;
+  const std::vector snapshot_parameters = {
+      optional("reportProgress", Boolean), optional("treatGlobalObjectsAsRoots", Boolean),
+      optional("captureNumericValue", Boolean), optional("exposeInternals", Boolean),
+      optional("redact", Boolean)};
+  const std::vector profile = {required("profile", Object)};
+  return define_domain<Self>({
+      .name = "HeapProfiler",
+      .methods =
+          {
+              {"enable", &Self::enable},
+              {"disable", &Self::disable},
+              {"collectGarbage", &Self::collect_garbage},
+              {"takeHeapSnapshot", &Self::take_heap_snapshot, snapshot_parameters},
+              {"startTrackingHeapObjects",
+               &Self::start_tracking,
+               {optional("trackAllocations", Boolean)}},
+              {"stopTrackingHeapObjects", &Self::stop_tracking, snapshot_parameters},
+              {"startSampling",
+               &Self::start_sampling,
+               {optional("samplingInterval", Number), optional("stackDepth", Number),
+                optional("includeObjectsCollectedByMajorGC", Boolean),
+                optional("includeObjectsCollectedByMinorGC", Boolean)}},
+              {"getSamplingProfile", &Self::get_sampling_profile, {}, profile},
+              {"stopSampling", &Self::stop_sampling, {}, profile},
+              {"getHeapObjectId",
+               &Self::get_heap_object_id,
+               {required("objectId", String)},
+               {required("heapSnapshotObjectId", String)}},
+              {"getObjectByHeapObjectId",
+               &Self::get_object_by_heap_object_id,
+               {required("objectId", String), optional("objectGroup", String)},
+               {required("result", Object)}},
+              {"addInspectedHeapObject",
+               &Self::add_inspected_heap_object,
+               {required("heapObjectId", String)}},
+          },
+      .events =
+          {
+              {"addHeapSnapshotChunk", {required("chunk", String)}},
+              {"heapStatsUpdate", {required("statsUpdate", Array)}},
+              {"lastSeenObjectId",
+               {required("lastSeenObjectId", Integer), required("timestamp", Number)}},
+              {"reportHeapSnapshotProgress",
+               {required("done", Integer), required("total", Integer),
+                optional("finished", Boolean)}},
+          },
+  });
+}
+
+}  // namespace porthole

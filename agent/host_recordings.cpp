@@ -1,0 +1,125 @@
+#include "host_recordings.h"
+
+#include "formats/atomic_file.h"
+#include "formats/profile_writers.h"
+#include "heap/allocation_sampling.h"
+#include "heap/allocation_tracking.h"
+#include "heap/snapshot_stream.h"
+#include "session/failure.h"
+
+namespace porthole {
+namespace {
+
+class SnapshotFile final : public Profile {
+ public:
+  explicit SnapshotFile(std::unique_ptr<CapturedGraph> graph)
+      : stream_(std::move(graph), SnapshotStream::Framing::File) {}
+
+  bool read(std::string& out) override { return stream_.write(out); }
+
+ private:
+  SnapshotStream stream_;
+};
+
+template <typename Model>
+class JsonFile final : public Profile {
+ public:
+  explicit JsonFile(Model model) : model_(std::move(model)) {}
+
+  bool read(std::string& out) override {
+    if (!model_) return false;
+    cdp::JsonWriter json(out);
+    formats::write(json, *model_);
+    model_.reset();
+    return true;
+  }
+
+ private:
+  std::optional<Model> model_;
+};
+
+template <typename Instrument>
+class SampledRecording final : public Recording {
+ public:
+  explicit SampledRecording(std::unique_ptr<Instrument> instrument)
+      : instrument_(std::move(instrument)) {}
+
+  std::unique_ptr<Profile> profile() override {
+    return std::make_unique<JsonFile<decltype(instrument_->profile())>>(instrument_->profile());
+  }
+
+ private:
+  std::unique_ptr<Instrument> instrument_;
+};
+
+class TimelineRecording final : public Recording {
+ public:
+  TimelineRecording(HeapMonitor& heap, Timers& timers, SnapshotOptions options,
+                    OnEarlyEnd on_early_end)
+      : tracking_(heap, true, std::move(on_early_end)), timers_(timers), options_(options) {
+    tracking_.first_mark();
+    schedule_mark();
+  }
+
+  std::unique_ptr<Profile> profile() override {
+    AllocationTracking::Mark mark;
+    return std::make_unique<SnapshotFile>(tracking_.capture(options_, mark));
+  }
+
+ private:
+  void schedule_mark() {
+    next_mark_ = timers_.after(AllocationTracking::mark_interval, [this] {
+      if (tracking_.mark()) schedule_mark();
+    });
+  }
+
+  AllocationTracking tracking_;
+  Timers& timers_;
+  SnapshotOptions options_;
+  Timer next_mark_;
+};
+
+}  // namespace
+
+void Profile::save(const std::string& path) {
+  formats::AtomicFile file(path);
+  for (std::string piece; read(piece); piece.clear()) file.write(piece);
+  file.commit();
+}
+
+std::unique_ptr<Profile> HostRecordings::take_snapshot(const SnapshotOptions& options) {
+  HeapMonitor& heap = target_.instruments.heap();
+  ids_ = heap.lease_ids();
+  return std::make_unique<SnapshotFile>(heap.capture(with_policy(options)));
+}
+
+std::unique_ptr<Recording> HostRecordings::record_allocations(const SnapshotOptions& options,
+                                                              Timers& timers) {
+  return std::make_unique<TimelineRecording>(target_.instruments.heap(), timers,
+                                             with_policy(options),
+                                             log_early_end("The allocation timeline"));
+}
+
+std::unique_ptr<Recording> HostRecordings::record_heap_samples(const HeapSamplingOptions& options) {
+  return std::make_unique<SampledRecording<AllocationSampling>>(
+      std::make_unique<AllocationSampling>(target_.instruments.heap(), options,
+                                           log_early_end("Allocation sampling")));
+}
+
+std::unique_ptr<Recording> HostRecordings::record_cpu(const CpuProfileOptions& options) {
+  return std::make_unique<SampledRecording<CpuRecording>>(
+      target_.instruments.record_cpu(options, log_early_end("The CPU profile")));
+}
+
+SnapshotOptions HostRecordings::with_policy(SnapshotOptions options) const {
+  options.redact |= target_.options.redact_snapshots;
+  return options;
+}
+
+OnEarlyEnd HostRecordings::log_early_end(std::string_view recording) const {
+  return [&log = target_.options.log, recording](std::string_view reason) {
+    logging_failure(log, [&] { log(early_end_message(recording, reason)); });
+  };
+}
+
+}  // namespace porthole
