@@ -1,6 +1,7 @@
-// The Profiler domain: CPU profiles, asked for by the client or by console.profile.
+// The Profiler domain: CPU profiles, asked for by the client or by console.profile, and coverage.
 #include <algorithm>
 
+#include "domains/coverage.h"
 #include "domains/domains.h"
 #include "domains/recording_notice.h"
 #include "domains/source_location.h"
@@ -25,6 +26,7 @@ class ProfilerDomain final : public Domain {
     enabled_ = false;
     recording_.reset();
     console_profiles_.clear();
+    coverage_.stop();
   }
 
   void set_sampling_interval(Call& call) {
@@ -37,7 +39,7 @@ class ProfilerDomain final : public Domain {
   }
 
   void start(Call&) {
-    if (!enabled_) throw cdp::Error("Profiler is not enabled");
+    check_enabled();
     if (!recording_) recording_ = record();
   }
 
@@ -47,6 +49,15 @@ class ProfilerDomain final : public Domain {
     formats::write(call.result(), recording_->profile());
     recording_.reset();
   }
+
+  void start_coverage(Call& call) {
+    check_enabled();
+    coverage_.start(call);
+  }
+
+  void take_coverage(Call& call) { coverage_.take(call); }
+  void stop_coverage(Call&) { coverage_.stop(); }
+  void get_best_effort_coverage(Call& call) { coverage_.best_effort(call); }
 
   void on_console_profile(std::string_view title, Location where) override {
     if (!enabled_) return;
@@ -87,6 +98,10 @@ class ProfilerDomain final : public Domain {
     std::unique_ptr<CpuRecording> recording;
   };
 
+  void check_enabled() const {
+    if (!enabled_) throw cdp::Error("Profiler is not enabled");
+  }
+
   std::unique_ptr<CpuRecording> record() {
     return session_.target().instruments.record_cpu(options_,
                                                     warn_on_early_end(session_, "The CPU profile"));
@@ -98,6 +113,7 @@ class ProfilerDomain final : public Domain {
   std::unique_ptr<CpuRecording> recording_;
   std::vector<ConsoleProfile> console_profiles_;
   std::uint64_t last_console_id_ = 0;
+  Coverage coverage_{session_.target()};
 };
 
 }  // namespace
@@ -117,6 +133,20 @@ DomainDefinition profiler_domain() {
                {required("interval", Integer)}},
               {"start", &Self::start},
               {"stop", &Self::stop, {}, {required("profile", Object)}},
+              {"startPreciseCoverage",
+               &Self::start_coverage,
+               {optional("callCount", Boolean), optional("detailed", Boolean),
+                optional("allowTriggeredUpdates", Boolean)},
+               {required("timestamp", Number)}},
+              {"takePreciseCoverage",
+               &Self::take_coverage,
+               {},
+               {required("result", Array), required("timestamp", Number)}},
+              {"stopPreciseCoverage", &Self::stop_coverage},
+              {"getBestEffortCoverage",
+               &Self::get_best_effort_coverage,
+               {},
+               {required("result", Array)}},
           },
       .events =
           {

@@ -1,4 +1,5 @@
 # One Catch2 program per layer, so that a test sees only what its layer may include.
+find_package(Boost 1.81 REQUIRED CONFIG)
 find_package(Catch2 2 REQUIRED)
 
 add_library(catch_main STATIC main.cpp)
@@ -16,3 +17,8 @@ function(porthole_unit_tests name)
   set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   add_test(NAME unit.${name} COMMAND ${name}_tests)
 endfunction()
+
+porthole_unit_tests(protocol FOLDERS protocol/* LIBRARIES porthole_protocol)
+porthole_unit_tests(agent FOLDERS agent agent/cpu agent/domains agent/heap agent/server agent/session agent/stacks
+                    LIBRARIES porthole_agent porthole_protocol Boost::headers)
+target_include_directories(agent_tests PRIVATE ${PROJECT_SOURCE_DIR}/agent)
