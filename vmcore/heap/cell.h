@@ -21,6 +21,7 @@ namespace demovm {
   X(Accessor)                    \
   X(Context)                     \
   X(PromiseReaction)             \
+  X(RegExpProgram)               \
   X(Script)                      \
   X(Code)
 

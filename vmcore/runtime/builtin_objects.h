@@ -11,19 +11,28 @@ struct Date : Object {
   double time = 0;  // Milliseconds since the epoch, or NaN.
 };
 
-// lastIndex is an ordinary own property.
-struct RegExp : Object {
-  static constexpr KindRange kinds{CellKind::RegExp};
+// What all regular expressions with the same text share.
+struct RegExpProgram : Cell {
+  static constexpr KindRange kinds{CellKind::RegExpProgram};
 
-  Field<String> source;
+  Field<String> source;  // Both flat.
   Field<String> flags;
-  External* program = nullptr;  // The compiled form; see Heap::adopt().
+  External* code = nullptr;  // A regexp::Program.
 
   void visit(auto& v) {
     v.field("source", source);
     v.field("flags", flags);
-    v.external("program", program);
+    v.external("code", code);
   }
+};
+
+// lastIndex is an ordinary own property.
+struct RegExp : Object {
+  static constexpr KindRange kinds{CellKind::RegExp};
+
+  Field<RegExpProgram> program;
+
+  void visit(auto& v) { v.field("program", program); }
 };
 
 // A set's entries have no values.

@@ -128,6 +128,8 @@ namespace demovm {
   X(Shape, strict_arguments_shape)    \
   X(Shape, regexp_shape)              \
   X(Shape, regexp_result_shape)       \
+  X(HashTable, regexp_programs)        \
+  X(String, regexp_last_input)         \
   X(Object, symbol_registry)          \
   X(Object, object_constructor)       \
   X(Object, function_constructor)     \

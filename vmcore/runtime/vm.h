@@ -14,6 +14,9 @@
 namespace demovm {
 
 class Interpreter;
+namespace regexp {
+class Matcher;
+}
 
 struct VmOptions {
   HeapOptions heap;
@@ -83,6 +86,10 @@ class Vm final : private HeapOwner {
   LocalList kept_for_job;  // The targets of WeakRefs that the current job has seen.
   std::deque<Local<Value>> rejected_promises;
   LocalList arrays_being_joined;
+  std::shared_ptr<regexp::Matcher> regexp_matcher;
+  uint64_t random_state = 0;
+
+  void* host = nullptr;  // For the embedder's natives to find their state by.
 
  private:
   struct QueuedTask {
