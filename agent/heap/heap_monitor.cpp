@@ -83,7 +83,9 @@ std::unique_ptr<CapturedGraph> HeapMonitor::capture(const SnapshotOptions& optio
   auto graph = std::make_unique<CapturedGraph>();
   GraphCapture capture(*graph, objects_, offheap_ids_,
                        {.numbers = options.numbers, .redact = options.redact, .trace = trace});
-  host_.describe({.numbers = options.numbers, .internals = options.internals}, capture);
+  host_.describe(
+      {.numbers = options.numbers, .internals = options.internals, .redacted = options.redact},
+      capture);
   if (trace != nullptr) trace->describe(graph->outline, capture);
   capture.finish();
   return graph;

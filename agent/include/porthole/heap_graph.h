@@ -15,7 +15,9 @@ enum class NodeType : std::uint8_t {
   Closure,
   RegExp,
   Number,
-  Native,  // Memory outside the collected heap, such as a buffer's bytes.
+  // Memory outside the collected heap, such as a buffer's bytes. It is not observed, and keeps its
+  // id for as long as each snapshot has a native object at its address.
+  Native,
   Synthetic,
   ConcatenatedString,
   SlicedString,
@@ -67,6 +69,8 @@ struct GraphRequest {
   bool numbers = false;
   /// Whether the client asked to see the engine's own references.
   bool internals = false;
+  /// The sink hides text and numbers itself, but cannot tell which indices came from data.
+  bool redacted = false;
 };
 
 /// Receives the graph on the VM's thread, while the VM stands still. It copies what it is given
