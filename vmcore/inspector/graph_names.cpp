@@ -1,0 +1,164 @@
+#include "inspector/graph_names.h"
+
+#include <algorithm>
+
+#include "inspector/location.h"
+#include "runtime/atoms.h"
+#include "runtime/describe.h"
+#include "runtime/vm.h"
+
+namespace demovm {
+namespace {
+
+using porthole::ClassId;
+using porthole::Label;
+using porthole::NameId;
+using porthole::NodeType;
+
+// Keeps apart the classes that one function or text gives rise to. No cell has such an address.
+enum Role : uint8_t { Closure = 1, BoundClosure, SuspendedCall, Fixed };
+
+bool is_from_source(Value name) {
+  if (const auto* symbol = name.try_as<Symbol>()) {
+    if (symbol->is_private) return true;
+    name = symbol->description;
+  }
+  return !name.is_string() || name.as<String>()->is_from_source;
+}
+
+const Bytecode* bytecode_of(Object* function) {
+  const bool is_script = function != nullptr && function->is<Function>();
+  return is_script ? function->as<Function>()->code->bytecode : nullptr;
+}
+
+std::u16string_view name_of(const Bytecode& function) { return function.display_name(); }
+
+}  // namespace
+
+NameId GraphNames::key(Value key) {
+  const auto intern = [&] {
+    if (key.is_string()) return from(key, text_of(key.as<String>()->view()));
+    return from(key, std::string_view(describe_symbol(key.as<Symbol>())));
+  };
+  // Keys from data seldom repeat, and copying one is cheaper than looking it up.
+  if (!is_from_source(key)) return intern();
+  const auto [entry, added] = source_keys_.try_emplace(key.as_cell());
+  if (added) entry->second = intern();
+  return entry->second;
+}
+
+NameId GraphNames::prefixed_key(std::string_view prefix, PropertyKey key) {
+  return from(key, std::string_view(std::string(prefix) + describe_key(key)));
+}
+
+NameId GraphNames::from(Value origin, porthole::Text text) {
+  return is_from_source(origin) ? sink_.name(text) : sink_.data(text);
+}
+
+void GraphNames::find_layout(const Shape* shape) {
+  const auto [entry, added] = layouts_.try_emplace(shape);
+  Layout& layout = entry->second;
+  if (added) {
+    layout.instances = instance_class(shape);
+    layout.properties.reserve(shape->property_count);
+    for (const Shape* step = shape; layout.properties.size() < shape->property_count;
+         step = step->parent) {
+      const bool is_accessor = (step->property.attributes & attribute::accessor) != 0;
+      layout.properties.push_back(
+          {step->property.slot, Label::property(key(step->key)), step->key.get(), is_accessor});
+    }
+    std::ranges::reverse(layout.properties);
+  }
+  recent_shape_ = shape;
+  recent_layout_ = &layout;
+}
+
+template <typename Define>
+ClassId GraphNames::cached_class(Pair identity, Define define) {
+  const auto [entry, added] = classes_.try_emplace(identity);
+  if (added) entry->second = define();
+  return entry->second;
+}
+
+ClassId GraphNames::instance_class(const Shape* shape) {
+  // Each dictionary has a shape of its own, so the class goes by what the name depends on.
+  const Pair identity{shape->prototype.get(), shape->constructor.bits() + shape->is_prototype * 7};
+  return cached_class(identity, [&] {
+    const Bytecode* constructor =
+        shape->is_prototype ? nullptr : bytecode_of(constructor_of(vm_, shape));
+    if (constructor == nullptr) {
+      const std::string name = class_name(vm_, shape);
+      return sink_.define_class(NodeType::Object, sink_.name(std::string_view(name)), {});
+    }
+    const std::u16string_view name = name_of(*constructor);
+    return sink_.define_class(NodeType::Object, name.empty() ? literal("Object") : sink_.name(name),
+                              definition_of(*constructor));
+  });
+}
+
+ClassId GraphNames::function_class(Object* function) {
+  const Role role = function->is<BoundFunction>() ? BoundClosure : Closure;
+  while (function->is<BoundFunction>()) function = function->as<BoundFunction>()->target;
+  const Bytecode* const bytecode = bytecode_of(function);
+  const NativeInfo* const native = bytecode ? nullptr : function->as<NativeFunction>()->info;
+  return cached_class({bytecode ? static_cast<const void*>(bytecode) : native, role}, [&] {
+    std::u16string name = role == BoundClosure ? u"bound " : u"";
+    name += bytecode ? bytecode->display_name() : decode_utf8(native->name);
+    return sink_.define_class(NodeType::Closure, sink_.name(std::u16string_view(name)),
+                              bytecode ? definition_of(*bytecode) : porthole::Location());
+  });
+}
+
+// DevTools groups objects by location too, so each function's calls get a row that links to it.
+ClassId GraphNames::suspended_call_class(const Generator& generator) {
+  const Bytecode* const function = bytecode_of(generator.function);
+  if (function == nullptr) return fixed_class(NodeType::Object, "Generator");
+  return cached_class({function, SuspendedCall}, [&] {
+    const NameId name = literal(function->is_async ? "(async call)" : "Generator");
+    return sink_.define_class(NodeType::Object, name, definition_of(*function));
+  });
+}
+
+ClassId GraphNames::code_class(const Code& code) {
+  return sink_.define_class(NodeType::Code, sink_.name(name_of(*code.bytecode)), {});
+}
+
+ClassId GraphNames::fixed_class(NodeType type, const char* name) {
+  return cached_class({name, Fixed}, [&] { return sink_.define_class(type, literal(name), {}); });
+}
+
+std::span<const Label> GraphNames::variables(const ValueArray* names) {
+  const auto [entry, added] = scopes_.try_emplace(names);
+  if (added) {
+    for (const Value name : names->values()) {
+      entry->second.push_back(name.is_string() ? Label::variable(key(name))
+                                               : Label::internal(literal("temporary")));
+    }
+  }
+  return entry->second;
+}
+
+std::span<const Label> GraphNames::registers(const Generator& generator) {
+  const auto [entry, added] =
+      suspensions_.try_emplace(Pair(bytecode_of(generator.function), generator.offset));
+  if (added) {
+    for (const std::u16string_view name : generator.register_names()) {
+      if (name.empty()) {
+        entry->second.push_back(Label::internal(literal("temporary")));
+      } else {
+        const bool is_fixed = entry->second.size() < fixed_register::receiver;
+        entry->second.push_back((is_fixed ? Label::internal : Label::variable)(sink_.name(name)));
+      }
+    }
+  }
+  return entry->second;
+}
+
+std::vector<const Cell*> GraphNames::scopes() const {
+  std::vector<const Cell*> arrays;
+  arrays.reserve(scopes_.size());
+  for (const auto& [names, labels] : scopes_) arrays.push_back(names);
+  return arrays;
+}
+
+}  // namespace demovm

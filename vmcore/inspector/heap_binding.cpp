@@ -1,0 +1,78 @@
+#include "inspector/heap_binding.h"
+
+#include "inspector/heap_graph.h"
+
+namespace demovm {
+namespace {
+
+using porthole::Address;
+using porthole::address_of;
+
+class RelocationForwarder final : public porthole::Forwarder {
+ public:
+  explicit RelocationForwarder(const Relocation& relocation) : relocation_(relocation) {}
+
+  void forward(std::span<Address> addresses) override {
+    for (Address& address : addresses) {
+      address = address_of(relocation_.forward(porthole::pointer_to<void>(address)));
+    }
+  }
+
+ private:
+  const Relocation relocation_;
+};
+
+}  // namespace
+
+HeapBinding::HeapBinding(Vm& vm, porthole::Agent& agent) : vm_(vm), agent_(agent) {
+  vm_.heap.set_collection_listener(this);
+}
+
+HeapBinding::~HeapBinding() {
+  vm_.heap.set_allocation_listener(nullptr);
+  vm_.heap.set_collection_listener(nullptr);
+}
+
+porthole::HeapUsage HeapBinding::usage() {
+  const HeapUsage usage = vm_.heap.usage();
+  return {.used = usage.used, .reserved = usage.capacity, .external = usage.external};
+}
+
+void HeapBinding::collect(porthole::Collection collection) {
+  vm_.heap.collect(collection == porthole::Collection::Full ? Collection::Full : Collection::Minor);
+}
+
+void HeapBinding::describe(const porthole::GraphRequest& request, porthole::GraphSink& sink) {
+  if (request.edges) return describe_heap(vm_, request, sink);
+  const auto any = sink.define_class(porthole::NodeType::Object, sink.name(""), {});
+  vm_.heap.for_each_cell(
+      [&](const Cell* cell) { sink.object(address_of(cell), any, cell->size()); });
+}
+
+void HeapBinding::observe(porthole::HeapObserver* observer, porthole::AllocationBudget budget) {
+  observer_ = observer;
+  const bool listening = observer != nullptr && budget != porthole::report_no_allocation;
+  vm_.heap.set_allocation_listener(listening ? this : nullptr, budget);
+}
+
+size_t HeapBinding::on_allocation(const void* address, size_t size) {
+  return observer_->on_allocation(address_of(address), size);
+}
+
+void HeapBinding::on_collection_begin(Collection) {
+  interrupted_state_ = agent_.set_state(porthole::VmState::Collecting);
+}
+
+void HeapBinding::on_relocation(const Relocation& relocation) {
+  if (observer_ == nullptr) return;
+  const porthole::AddressRange condemned{address_of(relocation.begin()),
+                                         address_of(relocation.end())};
+  RelocationForwarder forwarder(relocation);
+  observer_->on_collection(
+      relocation.is_nursery() ? porthole::Collection::Minor : porthole::Collection::Full,
+      {&condemned, 1}, forwarder);
+}
+
+void HeapBinding::on_collection_end(Collection) { agent_.set_state(interrupted_state_); }
+
+}  // namespace demovm

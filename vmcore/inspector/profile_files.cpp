@@ -1,0 +1,95 @@
+#include "inspector/profile_files.h"
+
+#include <fmt/chrono.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <filesystem>
+#include <utility>
+
+namespace demovm {
+namespace {
+
+namespace fs = std::filesystem;
+
+void reporting_failure(const auto& work) {
+  try {
+    work();
+  } catch (const std::bad_alloc&) {
+    std::fputs("demovm: cannot write a profile: out of memory\n", stderr);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "demovm: %s\n", error.what());
+  }
+}
+
+void make_folder_for(const std::string& path) {
+  std::error_code error;
+  fs::create_directories(fs::absolute(path).parent_path(), error);
+  if (error) throw std::system_error(error, "cannot write " + path);
+}
+
+void save(porthole::Profile& profile, const std::string& path) {
+  make_folder_for(path);
+  profile.save(path);
+}
+
+}  // namespace
+
+ProfileFiles::ProfileFiles(porthole::Agent& agent, const InspectorOptions& options)
+    : agent_(agent), options_(options) {
+  // A limit on file size is then an error to report, like a full disk.
+  if (in_use()) std::signal(SIGXFSZ, SIG_IGN);
+  reporting_failure([&] {
+    if (options.cpu.enabled) {
+      running_.push_back({agent.record_cpu({std::chrono::microseconds(options.cpu.interval)}),
+                          path_for(options.cpu, "CPU", "cpuprofile")});
+    }
+    if (options.heap.enabled) {
+      running_.push_back(
+          {agent.record_heap_samples({.interval = static_cast<double>(options.heap.interval)}),
+           path_for(options.heap, "Heap", "heapprofile")});
+    }
+  });
+  // Now, while it can still be mended, and not only after a long run.
+  for (const Running& running : running_) {
+    reporting_failure([&] { make_folder_for(running.path); });
+  }
+}
+
+bool ProfileFiles::in_use() const {
+  return options_.cpu.enabled || options_.heap.enabled || options_.snapshot_signal ||
+         options_.snapshots_near_limit > 0;
+}
+
+void ProfileFiles::write_snapshot() {
+  // One capture at a time bounds the memory that signals can take.
+  snapshot_writer_ = {};
+  reporting_failure([&] {
+    snapshot_writer_ = std::jthread(
+        [snapshot = agent_.take_snapshot(), path = path_for({}, "Heap", "heapsnapshot")] {
+          reporting_failure([&] {
+            save(*snapshot, path);
+            std::fprintf(stderr, "Wrote snapshot to %s\n", path.c_str());
+          });
+        });
+  });
+}
+
+void ProfileFiles::finish() {
+  for (const Running& running : std::exchange(running_, {})) {
+    reporting_failure([&] { save(*running.recording->profile(), running.path); });
+  }
+  snapshot_writer_ = {};
+}
+
+std::string ProfileFiles::path_for(const ProfileFileOptions& file, std::string_view prefix,
+                                   std::string_view extension) {
+  const fs::path folder = file.folder.empty() ? options_.folder : file.folder;
+  if (!file.name.empty()) return folder / file.name;
+  // The 0 is Node's number for the main thread.
+  return folder / fmt::format("{}.{:%Y%m%d.%H%M%S}.{}.0.{:03}.{}", prefix,
+                              fmt::localtime(std::time(nullptr)), getpid(), ++files_named_,
+                              extension);
+}
+
+}  // namespace demovm

@@ -1,0 +1,45 @@
+// The profiles and snapshots that demovm's flags ask to have written to files.
+#pragma once
+
+#include <porthole/agent.h>
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <thread>
+
+#include "inspector/options.h"
+
+namespace demovm {
+
+/// Nothing here throws: a file that cannot be written is reported, and the program goes on.
+class ProfileFiles {
+ public:
+  /// Starts the recordings.
+  ProfileFiles(porthole::Agent& agent, const InspectorOptions& options);
+
+  /// Whether ending the process without `finish` could lose anything.
+  bool in_use() const;
+
+  /// The program stops only for the capture. Another thread writes the file.
+  void write_snapshot();
+  /// Ends and writes the recordings, and waits until every file is whole.
+  void finish();
+
+ private:
+  struct Running {
+    std::unique_ptr<porthole::Recording> recording;
+    std::string path;
+  };
+
+  std::string path_for(const ProfileFileOptions& file, std::string_view prefix,
+                       std::string_view extension);
+
+  porthole::Agent& agent_;
+  const InspectorOptions& options_;
+  unsigned files_named_ = 0;
+  std::vector<Running> running_;
+  std::jthread snapshot_writer_;
+};
+
+}  // namespace demovm
