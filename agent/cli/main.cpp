@@ -4,5 +4,6 @@
 int main(int argc, char** argv) {
   using namespace porthole::cli;
   CommandLine line;
+  add_ticks(line);
   return line.run(argc, argv);
 }

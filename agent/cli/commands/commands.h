@@ -3,4 +3,8 @@
 
 #include "cli/commands/command_line.h"
 
-namespace porthole::cli {}  // namespace porthole::cli
+namespace porthole::cli {
+
+void add_ticks(CommandLine& line);
+
+}  // namespace porthole::cli
