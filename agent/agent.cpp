@@ -124,6 +124,14 @@ std::unique_ptr<Recording> Agent::record_cpu(const CpuProfileOptions& options) {
   return impl_->recordings.record_cpu(options);
 }
 
+std::unique_ptr<TickLog> Agent::log_ticks(const TickLogOptions& options) {
+  return impl_->target.instruments.log_ticks(options);
+}
+
+std::uint64_t Agent::dropped_samples() const noexcept {
+  return impl_->target.instruments.cpu().dropped();
+}
+
 bool Agent::wait_for_debugger() {
   return impl_->serve_until(*this, [&] { return std::exchange(impl_->target.may_run, false); });
 }

@@ -3,6 +3,8 @@
 #include <random>
 #include <stdexcept>
 
+#include "cpu/tick_logging.h"
+
 namespace porthole {
 namespace {
 
@@ -13,7 +15,7 @@ constexpr std::chrono::microseconds longest_cpu_interval = std::chrono::hours(1)
 }  // namespace
 
 Instruments::Instruments(const Host& host, const RecordingLimits& limits)
-    : host_(host), limits_(limits), stacks_(host.stack), cpu_(stacks_, host.interrupts) {}
+    : host_(host), limits_(limits), stacks_(host.stack), cpu_(stacks_, host) {}
 
 HeapMonitor& Instruments::heap() {
   if (host_.heap == nullptr) throw std::runtime_error("This runtime gives no access to its heap");
@@ -26,12 +28,23 @@ HeapMonitor& Instruments::heap() {
 
 std::unique_ptr<CpuRecording> Instruments::record_cpu(const CpuProfileOptions& options,
                                                       OnEarlyEnd on_early_end) {
-  if (host_.stack == nullptr)
+  const CpuProfileOptions checked{checked_cpu_interval(options.interval)};
+  return std::make_unique<CpuRecording>(cpu_, stacks_, checked, limits_, std::move(on_early_end));
+}
+
+std::unique_ptr<TickLog> Instruments::log_ticks(TickLogOptions options) {
+  options.interval = checked_cpu_interval(options.interval);
+  return std::make_unique<TickLogging>(options, host_, cpu_, stacks_.functions(),
+                                       options.producers ? &heap() : nullptr);
+}
+
+std::chrono::microseconds Instruments::checked_cpu_interval(
+    std::chrono::microseconds interval) const {
+  if (host_.stack == nullptr && host_.code == nullptr) {
     throw std::runtime_error("This runtime gives no access to its call stack");
-  if (options.interval.count() < 0) throw std::invalid_argument("Invalid sampling interval");
-  const auto interval = std::clamp(options.interval, shortest_cpu_interval, longest_cpu_interval);
-  return std::make_unique<CpuRecording>(cpu_, stacks_, CpuProfileOptions{interval}, limits_,
-                                        std::move(on_early_end));
+  }
+  if (interval.count() < 0) throw std::invalid_argument("Invalid sampling interval");
+  return std::clamp(interval, shortest_cpu_interval, longest_cpu_interval);
 }
 
 }  // namespace porthole

@@ -3,6 +3,7 @@
 
 #include <porthole/host.h>
 #include <porthole/recording.h>
+#include <porthole/tick_log.h>
 
 #include <memory>
 
@@ -23,8 +24,11 @@ class Instruments {
   StackReader& stacks() { return stacks_; }
   std::unique_ptr<CpuRecording> record_cpu(const CpuProfileOptions& options,
                                            OnEarlyEnd on_early_end);
+  std::unique_ptr<TickLog> log_ticks(TickLogOptions options);
 
  private:
+  std::chrono::microseconds checked_cpu_interval(std::chrono::microseconds interval) const;
+
   Host host_;
   RecordingLimits limits_;
   StackReader stacks_;

@@ -11,10 +11,10 @@ CpuRecording::CpuRecording(CpuSampler& sampler, StackReader& stacks,
                            OnEarlyEnd on_early_end)
     : sampler_(sampler),
       stacks_(stacks),
-      options_(options),
       limits_(limits),
       on_early_end_(std::move(on_early_end)),
-      tree_(stacks.lease()) {
+      tree_(stacks.lease()),
+      pace_(options.interval, start_us_) {
   sampler_.add(*this);
 }
 
@@ -39,12 +39,7 @@ formats::CpuProfile CpuRecording::profile() {
 }
 
 void CpuRecording::on_sample(std::int64_t time_us, StackId stack) {
-  // Another recording may want samples more often. This one keeps the first of each of its own
-  // intervals.
-  if (time_us < due_us_) return;
-  const std::int64_t interval_us = options_.interval.count();
-  due_us_ = (time_us / interval_us + 1) * interval_us;
-
+  if (!pace_.takes(time_us)) return;
   const auto after_us = static_cast<std::uint32_t>(std::min<std::int64_t>(time_us - last_us_, ~0U));
   try {
     samples_.push_back({stack, after_us});

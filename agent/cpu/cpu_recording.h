@@ -6,6 +6,7 @@
 #include <deque>
 
 #include "cpu/cpu_sampler.h"
+#include "cpu/pace.h"
 #include "formats/cpu_profile.h"
 #include "stacks/recording_end.h"
 
@@ -27,20 +28,19 @@ class CpuRecording final : private CpuSampler::Listener {
     std::uint32_t after_us;  // Since the previous one.
   };
 
-  std::chrono::microseconds interval() const override { return options_.interval; }
+  std::chrono::microseconds interval() const override { return pace_.interval(); }
   void on_sample(std::int64_t time_us, StackId stack) override;
   void end_early(std::string_view reason);
 
   CpuSampler& sampler_;
   StackReader& stacks_;
-  CpuProfileOptions options_;
   const RecordingLimits& limits_;
   OnEarlyEnd on_early_end_;
   StackReader::Lease tree_;
   std::deque<Sample> samples_;
   std::int64_t start_us_ = monotonic_us();
   std::int64_t last_us_ = start_us_;
-  std::int64_t due_us_ = start_us_;
+  Pace pace_;
   bool ended_ = false;
 };
 

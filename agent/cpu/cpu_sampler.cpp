@@ -3,84 +3,123 @@
 #include <algorithm>
 #include <optional>
 
-#include "cpu/ticker.h"
+#include "cpu/tick_source.h"
+#include "cpu/tick_writer.h"
 
 namespace porthole {
 namespace {
 
-/// An idle VM is woken to take its ticks when this many have gathered.
-constexpr std::size_t ticks_worth_waking_for = 4096;
-/// A VM that has come to no safepoint for so many ticks gets no more until it does.
-constexpr std::size_t max_waiting_ticks = std::size_t{1} << 20;
-
-FunctionId pseudo_function_for(VmState state) {
-  switch (state) {
-    case VmState::Collecting: return pseudo_function::collector;
-    case VmState::Idle: return pseudo_function::idle;
-    default: return pseudo_function::program;
+/// `frames` are innermost first.
+StackId stack_of(CallTree& tree, std::span<const FunctionId> frames, std::uint32_t line) {
+  StackId stack = StackId::Root;
+  for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame) {
+    stack = tree.call(stack, *frame);
   }
+  return line != 0 ? tree.line(stack, line) : stack;
 }
 
 }  // namespace
 
-CpuSampler::CpuSampler(StackReader& stacks, InterruptHost* interrupts)
-    : stacks_(stacks), interrupts_(interrupts) {}
+CpuSampler::CpuSampler(StackReader& stacks, const Host& host)
+    : stacks_(stacks), host_(host), delivering_(std::make_unique<TickBatch>()) {}
 
 CpuSampler::~CpuSampler() = default;
 
 void CpuSampler::add(Listener& listener) {
-  take_samples();
   listeners_.reserve(listeners_.size() + 1);
-  if (!timer_ || listener.interval() < timer_->interval()) start_timer(listener.interval());
+  prepare(listener.interval());
   listeners_.push_back(&listener);
+  reconfigure();
 }
 
-// The timer keeps its rate until the last listener leaves, since to restart it could fail.
 void CpuSampler::remove(Listener& listener) {
   std::erase(listeners_, &listener);
-  if (!listeners_.empty()) return;
-  timer_.reset();
-  waiting_ = std::vector<Tick>();
-  ticks_waiting_ = false;
+  reconfigure();
 }
 
-void CpuSampler::start_timer(std::chrono::microseconds interval) {
-  timer_ = std::make_unique<Ticker>(interval, [this](std::int64_t time_us) { tick(time_us); });
+void CpuSampler::start_log(TickWriter& log) {
+  prepare(log.interval());
+  log_ = &log;
+  reconfigure();
 }
 
-void CpuSampler::tick(std::int64_t time_us) noexcept {
-  const VmState state = state_.load(std::memory_order_relaxed);
-  std::size_t waiting = 0;
-  try {
-    const std::scoped_lock lock(mutex_);
-    if (waiting_.size() < max_waiting_ticks) waiting_.push_back({time_us, state});
-    waiting = waiting_.size();
-    ticks_waiting_.store(true, std::memory_order_release);
-  } catch (const std::bad_alloc&) {
-    return;  // A sample may be dropped.
+void CpuSampler::stop_log() {
+  log_ = nullptr;
+  reconfigure();
+}
+
+const TickWriter* CpuSampler::log() {
+  leave_parents_timer();
+  return log_;
+}
+
+void CpuSampler::tick(std::int64_t time_us) {
+  if (source_.get() != nullptr) source_->tick(time_us);
+}
+
+// All that can fail when somebody new wants samples.
+void CpuSampler::prepare(std::chrono::microseconds interval) {
+  leave_parents_timer();
+  take_samples();
+  if (source_.get() != nullptr) return;
+  source_.reset(std::make_unique<TickSource>(host_, stacks_.functions(), status_, interval));
+}
+
+void CpuSampler::reconfigure() {
+  leave_parents_timer();
+  if (listeners_.empty() && log_ == nullptr) {
+    source_.reset();
+    status_.ticks_waiting = false;
+    return;
   }
-  if (interrupts_ != nullptr && (state == VmState::Running || waiting >= ticks_worth_waking_for)) {
-    interrupts_->interrupt();
-  }
+  auto interval = log_ != nullptr ? log_->interval() : std::chrono::microseconds::max();
+  for (const Listener* listener : listeners_) interval = std::min(interval, listener->interval());
+  source_->set_interval(interval);
+  source_->serve(!listeners_.empty(), log_);
+}
+
+void CpuSampler::leave_parents_timer() {
+  if (!source_.is_inherited()) return;
+  source_.reset();
+  listeners_.clear();
+  log_ = nullptr;
+  status_.ticks_waiting = false;
 }
 
 void CpuSampler::deliver_ticks() noexcept {
-  delivering_.clear();
-  {
-    const std::scoped_lock lock(mutex_);
-    delivering_.swap(waiting_);
-    ticks_waiting_.store(false, std::memory_order_relaxed);
-  }
+  leave_parents_timer();
+  if (source_.get() == nullptr) return;
+  source_->take(*delivering_);
   try {
-    std::optional<StackId> running;
-    for (const auto [time_us, state] : delivering_) {
-      if (state == VmState::Running && !running) running = stacks_.running_site();
-      const StackId stack =
-          state == VmState::Running ? *running : stacks_.outside_script(pseudo_function_for(state));
-      for (std::size_t i = listeners_.size(); i-- > 0;) listeners_[i]->on_sample(time_us, stack);
-    }
+    if (log_ != nullptr && host_.code == nullptr) deliver_to_log();
+    if (!listeners_.empty()) deliver_to_listeners();
   } catch (const std::bad_alloc&) {
-    return;  // Likewise.
+    ++status_.dropped;
+  }
+}
+
+void CpuSampler::deliver_to_log() {
+  const auto& ticks = delivering_->ticks;
+  if (std::ranges::count(ticks, VmState::Running, &TickBatch::Tick::state) > 0) log_->read_stack();
+  for (const TickBatch::Tick& tick : ticks) log_->write_tick(tick.time_us, tick.state);
+}
+
+void CpuSampler::deliver_to_listeners() {
+  const StackReader::Lease tree = stacks_.lease();
+  std::optional<StackId> running;
+  std::span<const FunctionId> frames = delivering_->frames;
+  for (const auto [time_us, state, depth, line] : delivering_->ticks) {
+    StackId stack{};
+    if (depth > 0) {
+      stack = stack_of(*tree, frames.first(depth), line);
+      frames = frames.subspan(depth);
+    } else if (state == VmState::Running && host_.code == nullptr) {
+      if (!running) running = stacks_.running_site();
+      stack = *running;
+    } else {
+      stack = stacks_.outside_script(pseudo_function::for_state(state));
+    }
+    for (std::size_t i = listeners_.size(); i-- > 0;) listeners_[i]->on_sample(time_us, stack);
   }
 }
 

@@ -1,5 +1,6 @@
-// Samples the VM's thread for all CPU recordings. A timer thread notes each tick and interrupts
-// the VM, which reads its own stack before its next instruction: no signal, and no torn stack.
+// Samples the VM's thread for all CPU recordings and the tick log. A timer thread notes each tick
+// and interrupts the VM, which reads its own stack before its next instruction: no signal, and no
+// torn stack. Only for a host that runs machine code does a MachineSampler read it instead.
 #pragma once
 
 #include <porthole/host.h>
@@ -7,17 +8,26 @@
 #include <atomic>
 #include <chrono>
 #include <memory>
-#include <mutex>
 #include <vector>
 
 #include "clock.h"
+#include "cpu/process_local.h"
 #include "stacks/stack_reader.h"
 
 namespace porthole {
 
-class Ticker;
+class TickSource;
+class TickWriter;
+struct TickBatch;
 
-/// Except for its timer, it belongs to the VM's thread.
+/// What the VM's thread and the timer's tell each other without a lock.
+struct SamplerStatus {
+  std::atomic<VmState> state = VmState::Running;
+  std::atomic<bool> ticks_waiting = false;
+  std::atomic<std::uint64_t> dropped = 0;
+};
+
+/// It belongs to the VM's thread. In a forked child, what was recording gets no more samples.
 class CpuSampler {
  public:
   class Listener {
@@ -43,48 +53,52 @@ class CpuSampler {
     VmState outer_;
   };
 
-  CpuSampler(StackReader& stacks, InterruptHost* interrupts);
+  CpuSampler(StackReader& stacks, const Host& host);
   ~CpuSampler();
 
   /// A listener holds a lease on the call tree.
   void add(Listener& listener);
   void remove(Listener& listener);
 
+  /// The log does without the call tree, so it can run for ever in constant memory.
+  void start_log(TickWriter& log);
+  void stop_log();
+  const TickWriter* log();
+
   /// Returns the previous state.
   VmState set_state(VmState state) {
-    const VmState previous = state_.load(std::memory_order_relaxed);
-    state_.store(state, std::memory_order_relaxed);
+    const VmState previous = status_.state.load(std::memory_order_relaxed);
+    status_.state.store(state, std::memory_order_relaxed);
+    // The signal handler must see the new state before whatever the host does in it.
+    std::atomic_signal_fence(std::memory_order_seq_cst);
     return previous;
   }
 
   /// Charges the ticks that are waiting to the current stack.
   void take_samples() {
-    if (ticks_waiting_.load(std::memory_order_acquire)) deliver_ticks();
+    if (status_.ticks_waiting.load(std::memory_order_acquire)) deliver_ticks();
   }
 
-  /// Called by the timer.
-  void tick(std::int64_t time_us) noexcept;
+  std::uint64_t dropped() const { return status_.dropped; }
+
+  /// Does what the timer does, for tests that keep their own time.
+  void tick(std::int64_t time_us);
 
  private:
-  struct Tick {
-    std::int64_t time_us;
-    VmState state;
-  };
-
+  void prepare(std::chrono::microseconds interval);
+  void reconfigure();
+  void leave_parents_timer();
   void deliver_ticks() noexcept;
-  void start_timer(std::chrono::microseconds interval);
+  void deliver_to_log();
+  void deliver_to_listeners();
 
   StackReader& stacks_;
-  InterruptHost* interrupts_;
+  Host host_;
+  SamplerStatus status_;
   std::vector<Listener*> listeners_;
-  std::vector<Tick> delivering_;
-
-  std::atomic<VmState> state_ = VmState::Running;
-  std::atomic<bool> ticks_waiting_ = false;
-  std::mutex mutex_;
-  std::vector<Tick> waiting_;
-
-  std::unique_ptr<Ticker> timer_;
+  TickWriter* log_ = nullptr;
+  std::unique_ptr<TickBatch> delivering_;
+  ProcessLocal<TickSource> source_;  // Empty unless somebody wants samples.
 };
 
 }  // namespace porthole

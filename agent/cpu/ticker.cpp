@@ -17,18 +17,32 @@ Ticker::~Ticker() {
     const std::scoped_lock lock(mutex_);
     stopping_ = true;
   }
-  stop_requested_.notify_one();
+  changed_.notify_one();
   thread_.join();
+}
+
+void Ticker::set_interval(std::chrono::microseconds interval) {
+  {
+    const std::scoped_lock lock(mutex_);
+    interval_ = interval;
+  }
+  changed_.notify_one();
 }
 
 void Ticker::run() {
   // By default the kernel may add 50 us to a sleep, which is half of DevTools' interval.
   prctl(PR_SET_TIMERSLACK, 1);
   std::unique_lock lock(mutex_);
-  for (std::int64_t now_us = monotonic_us();;) {
-    const std::chrono::steady_clock::time_point due((now_us / interval_.count() + 1) * interval_);
-    if (stop_requested_.wait_until(lock, due, [this] { return stopping_; })) return;
-    tick_(now_us = monotonic_us());
+  while (!stopping_) {
+    const std::chrono::microseconds interval = interval_;
+    const std::chrono::steady_clock::time_point due((monotonic_us() / interval.count() + 1) *
+                                                    interval);
+    if (changed_.wait_until(lock, due, [&] { return stopping_ || interval_ != interval; }))
+      continue;
+    // Unlocked, so that a slow tick that is always due again cannot keep others out.
+    lock.unlock();
+    tick_(monotonic_us());
+    lock.lock();
   }
 }
 

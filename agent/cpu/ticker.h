@@ -16,7 +16,7 @@ class Ticker {
   Ticker(std::chrono::microseconds interval, std::function<void(std::int64_t time_us)> tick);
   ~Ticker();
 
-  std::chrono::microseconds interval() const { return interval_; }
+  void set_interval(std::chrono::microseconds interval);
 
  private:
   void run();
@@ -24,7 +24,7 @@ class Ticker {
   std::chrono::microseconds interval_;
   std::function<void(std::int64_t)> tick_;
   std::mutex mutex_;
-  std::condition_variable stop_requested_;
+  std::condition_variable changed_;
   bool stopping_ = false;
   std::thread thread_;
 };

@@ -1,6 +1,6 @@
 #include "stacks/function_table.h"
 
-#include <array>
+#include <algorithm>
 
 namespace porthole {
 namespace {
@@ -30,6 +30,17 @@ formats::CallFrame FunctionTable::operator[](FunctionId function) const {
           .script_id = static_cast<std::uint32_t>(script),
           .line = static_cast<std::int32_t>(line) - 1,
           .column = static_cast<std::int32_t>(column) - 1};
+}
+
+FunctionId FunctionTable::id_of(const formats::CallFrame& frame) {
+  const auto* pseudo = std::ranges::find(pseudo_names, frame.function_name);
+  if (pseudo != pseudo_names.end() && frame.line < 0) {
+    return static_cast<FunctionId>(pseudo - pseudo_names.begin());
+  }
+  return intern({frame.function_name,
+                 frame.url,
+                 {ScriptId{frame.script_id}, static_cast<std::uint32_t>(frame.line + 1),
+                  static_cast<std::uint32_t>(frame.column + 1)}});
 }
 
 }  // namespace porthole

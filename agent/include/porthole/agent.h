@@ -11,6 +11,7 @@
 #include <porthole/host.h>
 #include <porthole/options.h>
 #include <porthole/recording.h>
+#include <porthole/tick_log.h>
 
 #include <memory>
 
@@ -19,7 +20,8 @@ namespace porthole {
 /// One for each VM. Call it on the VM's thread, unless a method says otherwise.
 ///
 /// It has no thread or socket until it needs one. Its threads block all signals, and it installs
-/// no handler. In a forked child it has no clients and no server, and may listen anew.
+/// no handler but the one that a CodeHost asks for. In a forked child it has no clients and no
+/// server, and may listen anew.
 class Agent {
  public:
   explicit Agent(const Host& host, AgentOptions options = {});
@@ -52,6 +54,10 @@ class Agent {
   std::unique_ptr<Recording> record_allocations(const SnapshotOptions& options = {});
   std::unique_ptr<Recording> record_heap_samples(const HeapSamplingOptions& options = {});
   std::unique_ptr<Recording> record_cpu(const CpuProfileOptions& options = {});
+  /// One at a time. It also throws if the file cannot be created.
+  std::unique_ptr<TickLog> log_ticks(const TickLogOptions& options);
+  /// How many CPU samples were left out so far, because their stacks could not be read exactly.
+  std::uint64_t dropped_samples() const noexcept;
 
   /// Serves clients until one sends Runtime.runIfWaitingForDebugger. False if broken off.
   bool wait_for_debugger();

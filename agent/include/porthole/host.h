@@ -6,6 +6,7 @@
 
 namespace porthole {
 
+class CodeHost;
 class ScriptHost;
 class Evaluator;
 
@@ -26,6 +27,7 @@ struct Host {
   ScriptHost* scripts = nullptr;
   Evaluator* evaluator = nullptr;
   InterruptHost* interrupts = nullptr;
+  CodeHost* code = nullptr;  // See <porthole/code.h>. With it, CPU samples do not use `stack`.
 };
 
 }  // namespace porthole

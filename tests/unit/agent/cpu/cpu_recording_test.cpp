@@ -30,7 +30,7 @@ struct SampledModel : InterruptHost {
   RecordingLimits limits;
   std::counting_semaphore<> interrupts{0};
   StackReader stacks{&vm};
-  CpuSampler sampler{stacks, this};
+  CpuSampler sampler{stacks, {.interrupts = this}};
   std::int64_t ticks = 0;
   int endings = 0;
 };

@@ -17,7 +17,7 @@ struct MonitoredModel {
   ModelStack stack;
   RecordingLimits limits;
   StackReader stacks{&stack};
-  CpuSampler cpu{stacks, nullptr};
+  CpuSampler cpu{stacks, {}};
   HeapMonitor monitor{heap, stacks, cpu, limits, /*seed=*/7};
 };
 

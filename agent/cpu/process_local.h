@@ -1,0 +1,37 @@
+// Owns an object that has threads, and so is of no use to a forked child.
+#pragma once
+
+#include <unistd.h>
+
+#include <memory>
+#include <tuple>
+
+namespace porthole {
+
+/// A child leaks what it inherited, because the threads are gone and their locks may be held.
+template <typename T>
+class ProcessLocal {
+ public:
+  ProcessLocal() = default;
+  ProcessLocal(const ProcessLocal&) = delete;
+  ProcessLocal& operator=(const ProcessLocal&) = delete;
+  ~ProcessLocal() { reset(); }
+
+  void reset(std::unique_ptr<T> object = nullptr) {
+    if (is_inherited()) std::ignore = object_.release();
+    object_ = std::move(object);
+    process_ = getpid();
+  }
+
+  std::unique_ptr<T> take() { return std::move(object_); }
+
+  bool is_inherited() const { return object_ && process_ != getpid(); }
+  T* get() const { return object_.get(); }
+  T* operator->() const { return get(); }
+
+ private:
+  std::unique_ptr<T> object_;
+  pid_t process_ = 0;
+};
+
+}  // namespace porthole
