@@ -1,1 +1,2 @@
 # Hosts to copy from.
+add_subdirectory(jit)
