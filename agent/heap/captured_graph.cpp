@@ -9,7 +9,7 @@ namespace {
 /// edge moves twice.
 void place_loose_edges(CapturedGraph& graph) {
   std::vector<LooseEdge> loose = std::move(graph.loose_edges);
-  std::ranges::stable_sort(loose, {}, &LooseEdge::from);
+  std::ranges::sort(loose, {}, [](const LooseEdge& e) { return std::pair(e.from, e.edge.packed); });
   CapturedEdge* unmoved_end = graph.edges.extend(loose.size());
   CapturedEdge* node_end = unmoved_end;
   CapturedEdge* placed = graph.edges.end();
