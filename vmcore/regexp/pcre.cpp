@@ -1,0 +1,121 @@
+#include "regexp/pcre.h"
+
+#define PCRE2_CODE_UNIT_WIDTH 0
+#include <pcre2.h>
+
+#include <array>
+
+#include "regexp/pattern.h"
+
+// The function or type of that name for the `Char` in scope.
+#define PCRE(name) by_width<Char>(pcre2_##name##_8, pcre2_##name##_16)
+#define PCRE_TYPE(name) std::conditional_t<sizeof(Char) == 1, pcre2_##name##_8, pcre2_##name##_16>
+
+namespace demovm::regexp {
+namespace {
+
+// PCRE2 cannot be interrupted, so a match that backtracks without end is stopped after seconds.
+constexpr uint32_t most_backtracking_steps = 500'000'000;
+constexpr size_t first_stack_size = size_t{32} << 10;
+constexpr size_t largest_stack_size = size_t{256} << 20;
+// The parser limits nesting; translation may multiply it.
+constexpr uint32_t deepest_nesting = 1000;
+
+template <typename Char>
+using Unit = std::conditional_t<sizeof(Char) == 1, PCRE2_UCHAR8, PCRE2_UCHAR16>;
+
+template <typename Char>
+constexpr auto by_width(auto narrow, auto wide) {
+  return std::get<sizeof(Char) - 1>(std::pair(narrow, wide));
+}
+
+template <typename T>
+std::shared_ptr<T> own(T* pointer, void (*free)(T*)) {
+  if (pointer == nullptr) throw std::bad_alloc();
+  return {pointer, free};
+}
+
+std::string error_text(int error) {
+  std::array<PCRE2_UCHAR8, 256> text{};
+  pcre2_get_error_message_8(error, text.data(), text.size());
+  return reinterpret_cast<const char*>(text.data());
+}
+
+}  // namespace
+
+template <typename Char>
+PcreCode<Char>::PcreCode(std::string_view ascii_pattern, PcreOptions options) {
+  uint32_t flags = PCRE2_MATCH_UNSET_BACKREF;
+  if (options.is_anchored) flags |= PCRE2_ANCHORED;
+  if (options.joins_surrogates) flags |= PCRE2_UTF | PCRE2_MATCH_INVALID_UTF;
+  const auto context = own(PCRE(compile_context_create)(nullptr), PCRE(compile_context_free));
+  PCRE(set_parens_nest_limit)(context.get(), deepest_nesting);
+
+  std::vector<Unit<Char>> units(ascii_pattern.begin(), ascii_pattern.end());
+  units.push_back(0);
+  int error = 0;
+  size_t error_offset = 0;
+  auto* const code = PCRE(compile)(units.data(), ascii_pattern.size(), flags, &error, &error_offset,
+                                   context.get());
+  if (code == nullptr) throw PatternError{error_text(error)};
+  code_ = own(code, PCRE(code_free));
+  PCRE(pattern_info)(code, PCRE2_INFO_CAPTURECOUNT, &group_count_);
+  PCRE(jit_compile)(code, PCRE2_JIT_COMPLETE);  // Where this fails, PCRE2 interprets.
+}
+
+template <typename Char>
+size_t PcreCode<Char>::byte_size() const {
+  const auto* const code = static_cast<PCRE_TYPE(code)*>(code_.get());
+  size_t bytecode = 0;
+  size_t machine_code = 0;
+  PCRE(pattern_info)(code, PCRE2_INFO_SIZE, &bytecode);
+  PCRE(pattern_info)(code, PCRE2_INFO_JITSIZE, &machine_code);
+  return bytecode + machine_code;
+}
+
+template <typename Char>
+PcreWorkspace<Char>::PcreWorkspace() {
+  const auto context = own(PCRE(match_context_create)(nullptr), PCRE(match_context_free));
+  auto* const stack = PCRE(jit_stack_create)(first_stack_size, largest_stack_size, nullptr);
+  stack_ = {stack, PCRE(jit_stack_free)};
+  PCRE(jit_stack_assign)(context.get(), nullptr, stack);
+  PCRE(set_match_limit)(context.get(), most_backtracking_steps);
+  PCRE(set_heap_limit)(context.get(), largest_stack_size >> 10);
+  context_ = context;
+}
+
+template <typename Char>
+std::span<const size_t> PcreWorkspace<Char>::match(const PcreCode<Char>& code,
+                                                   std::basic_string_view<Char> subject,
+                                                   size_t start) {
+  const uint32_t pairs = code.group_count_ + 1;
+  if (pairs > capacity_) {
+    data_ = own(PCRE(match_data_create)(pairs, nullptr), PCRE(match_data_free));
+    capacity_ = pairs;
+  }
+  auto* const data = static_cast<PCRE_TYPE(match_data)*>(data_.get());
+  const int result =
+      PCRE(match)(static_cast<PCRE_TYPE(code)*>(code.code_.get()),
+                  reinterpret_cast<const Unit<Char>*>(subject.data()), subject.size(), start, 0,
+                  data, static_cast<PCRE_TYPE(match_context)*>(context_.get()));
+  if (result == PCRE2_ERROR_NOMATCH) return {};
+  if (result == PCRE2_ERROR_MATCHLIMIT) throw MatchError{"Regular expression backtracks too much"};
+  if (result < 0) throw MatchError{"Maximum call stack size exceeded in a regular expression"};
+  return {PCRE(get_ovector_pointer)(data), 2 * pairs};
+}
+
+bool is_known_property(const std::string& name) {
+  try {
+    const PcreCode<char> code("\\p{" + name + '}', {});
+    return true;
+  } catch (const PatternError&) {
+    return false;
+  }
+}
+
+template class PcreCode<char>;
+template class PcreCode<char16_t>;
+template class PcreWorkspace<char>;
+template class PcreWorkspace<char16_t>;
+
+}  // namespace demovm::regexp

@@ -1,0 +1,60 @@
+// PCRE2 in both widths: `Char` is char for Latin-1 subjects and char16_t for UTF-16, so that no
+// subject is ever converted.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace demovm::regexp {
+
+// A match was given up.
+struct MatchError {
+  const char* message;
+};
+
+struct PcreOptions {
+  bool is_anchored = false;
+  bool joins_surrogates = false;
+};
+
+template <typename Char>
+class PcreCode {
+ public:
+  // Throws PatternError.
+  PcreCode(std::string_view ascii_pattern, PcreOptions options);
+
+  size_t byte_size() const;
+
+ private:
+  template <typename>
+  friend class PcreWorkspace;
+
+  std::shared_ptr<void> code_;
+  uint32_t group_count_ = 0;
+};
+
+// The memory that matching needs, kept from one match to the next.
+template <typename Char>
+class PcreWorkspace {
+ public:
+  static constexpr size_t unset = SIZE_MAX;
+
+  PcreWorkspace();
+
+  // The start and end of the match and of each group; empty if there is none. Throws MatchError.
+  std::span<const size_t> match(const PcreCode<Char>& code, std::basic_string_view<Char> subject,
+                                size_t start);
+
+ private:
+  std::shared_ptr<void> stack_;
+  std::shared_ptr<void> context_;
+  std::shared_ptr<void> data_;
+  uint32_t capacity_ = 0;
+};
+
+// Whether PCRE2 understands \p{`name`}.
+bool is_known_property(const std::string& name);
+
+}  // namespace demovm::regexp
