@@ -1,0 +1,35 @@
+// The demovm command.
+#include <CLI/CLI.hpp>
+#include <csignal>
+
+#include "shell/shell.h"
+
+namespace {
+
+constexpr int usage_code = 9;  // Node's.
+
+int run(int argc, char** argv) {
+  CLI::App app("Runs JavaScript on a VM that Chrome DevTools can profile.", "demovm");
+  demovm::ShellOptions options;
+  try {
+    options = demovm::parse_command_line(app, argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : usage_code;
+  }
+
+  demovm::Shell shell(options);
+  return shell.run();
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  // A closed pipe ends the program through the shell, so that profiles are still written.
+  std::signal(SIGPIPE, SIG_IGN);
+  try {
+    return run(argc, argv);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "demovm: %s\n", error.what());
+    return 1;
+  }
+}

@@ -1,0 +1,38 @@
+#include "shell/options.h"
+
+#include <CLI/CLI.hpp>
+
+namespace demovm {
+
+ShellOptions parse_command_line(CLI::App& app, int argc, const char* const* argv) {
+  constexpr size_t largest_heap_mb = 16384;
+  ShellOptions options;
+  size_t heap_mb = options.heap.max_size >> 20;
+
+  app.set_version_flag("-v,--version", "demovm " DEMOVM_VERSION);
+  app.add_option("-e,--eval", options.code, "Run CODE in place of a script")->type_name("CODE");
+  const auto* const print =
+      app.add_option("-p,--print", options.code, "Run CODE and print its value")
+          ->type_name("CODE")
+          ->excludes("--eval");
+  app.add_option("--max-heap-size", heap_mb, "End the program if its live data outgrows this")
+      ->check(CLI::Range(size_t{1}, largest_heap_mb))
+      ->option_text("MB (" + std::to_string(heap_mb) + ")");
+  app.add_flag("--gc-stress", options.heap.stress, "Collect garbage at every allocation");
+  app.add_flag("--expose-gc")->description("Accepted as in Node; gc() is always there");
+  app.add_option("script", options.arguments, "The file to run (- for stdin) and its arguments")
+      ->option_text("[ARGUMENT...]");
+  app.positionals_at_end();
+  app.parse(argc, argv);
+
+  options.heap.max_size = heap_mb << 20;
+  options.print_result = print->count() > 0;
+  if (!options.code) {
+    if (options.arguments.empty()) throw CLI::RequiredError("A script, or -e CODE,");
+    options.script = options.arguments.front();
+    options.arguments.erase(options.arguments.begin());
+  }
+  return options;
+}
+
+}  // namespace demovm
