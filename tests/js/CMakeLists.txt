@@ -1,0 +1,10 @@
+# Each NAME.out is what NAME.js must print, both as it is and with a collection at every allocation.
+file(GLOB_RECURSE outputs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.out)
+foreach(output IN LISTS outputs)
+  string(REGEX REPLACE "\\.out$" "" name ${output})
+  set(check ${CMAKE_CURRENT_SOURCE_DIR}/check $<TARGET_FILE:demovm>)
+  set(script ${CMAKE_CURRENT_SOURCE_DIR}/${name}.js)
+  add_test(NAME js.${name} COMMAND ${check} ${script})
+  add_test(NAME js.${name}.stress COMMAND ${check} --gc-stress ${script})
+  set_tests_properties(js.${name} js.${name}.stress PROPERTIES TIMEOUT 300)
+endforeach()
