@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import WebSocket from 'ws';
 import { Snapshot } from './snapshot.mjs';
-import { until } from './wait.mjs';
+import { PATIENCE_MS, until } from './wait.mjs';
 
 export const TAKE_SNAPSHOT = 'HeapProfiler.takeHeapSnapshot';
 export const STOP_TRACKING = 'HeapProfiler.stopTrackingHeapObjects';
@@ -27,6 +27,8 @@ export class Client {
   strays = [];
   /** The chunk events of the snapshot that is arriving. */
   chunks = [];
+  /** A benchmark replaces this, so as not to keep what it only counts. */
+  onChunk = (bytes) => this.chunks.push(bytes);
 
   #nextId = 1;
   #open = new Map();
@@ -53,14 +55,15 @@ export class Client {
   }
 
   /**
-   * Resolves to the whole reply, and never rejects: a lost connection gives an error without a
-   * code. The reply to a request for a snapshot also has its `chunks`.
+   * Resolves to the whole reply, and never rejects: silence or a lost connection gives an error
+   * without a code. The reply to a request for a snapshot also has its `chunks`.
    */
   request(method, params) {
     const id = this.#nextId++;
     if (this.socket.readyState !== WebSocket.OPEN) return Promise.resolve(this.#lost(id));
     this.socket.send(JSON.stringify({ id, method, params }));
-    return new Promise((resolve) => this.#open.set(id, { method, resolve }));
+    const timer = setTimeout(() => this.#settle({ id, error: { message: 'gave up waiting for the reply' } }), PATIENCE_MS);
+    return new Promise((resolve) => this.#open.set(id, { method, resolve, timer }));
   }
 
   /** Resolves to the result, or rejects with a ProtocolError. */
@@ -109,13 +112,13 @@ export class Client {
   }
 
   /** Waits for a condition, and fails at once if the connection ends first. */
-  until(what, condition) {
+  until(what, condition, options) {
     return until(what, async () => {
       const wasClosed = this.socket.readyState === WebSocket.CLOSED;
       const value = await condition();
       if (!value && wasClosed) throw new Error(`the connection closed before ${what}`);
       return value;
-    });
+    }, options);
   }
 
   /** Drops the connection without a closing handshake. */
@@ -140,7 +143,7 @@ export class Client {
 
   #receive(bytes) {
     if (CHUNK_PREFIX.equals(bytes.subarray(0, CHUNK_PREFIX.length))) {
-      this.chunks.push(bytes);
+      this.onChunk(bytes);
       return;
     }
     const message = JSON.parse(bytes);
@@ -150,7 +153,8 @@ export class Client {
   }
 
   #settle(reply) {
-    const { method, resolve } = this.#open.get(reply.id);
+    const { method, resolve, timer } = this.#open.get(reply.id);
+    clearTimeout(timer);
     this.#open.delete(reply.id);
     const carriesSnapshot = method === TAKE_SNAPSHOT || method === STOP_TRACKING;
     // A refusal can overtake the chunks of an earlier request, and must not take them.

@@ -1,4 +1,4 @@
-// Where the programs under test are.
+// Where the programs under test are, and how they were built.
 import { dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -13,3 +13,6 @@ export const demovm = process.env.PORTHOLE_VM ?? resolve(build, 'bin/demovm');
 export const porthole = resolve(build, 'bin/porthole');
 
 export const example = (name) => resolve(root, 'examples', name);
+
+/** A sanitizer's build is many times slower, and manages memory in its own way. */
+export const sanitized = Boolean(process.env.PORTHOLE_SANITIZE);

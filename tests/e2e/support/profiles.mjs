@@ -1,5 +1,6 @@
 // Reads CPU profiles, sampled heap profiles and the live timeline.
 import assert from 'node:assert/strict';
+import { PATIENCE_MS } from './wait.mjs';
 
 export const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
@@ -67,3 +68,21 @@ export function timelineBars(client) {
 }
 
 export const timelineObjects = (client) => sum([...timelineBars(client).values()].map((bar) => bar.count));
+
+/**
+ * Profiles `expression`, run over and over, until `wanted` samples match `pattern`. Tests that judge
+ * shares of samples thus get enough of them, however slow or busy the machine is.
+ */
+export async function profileUntil(client, expression, { pattern, wanted, interval = 200 }) {
+  for (let ms = 200; ms < PATIENCE_MS; ms *= 2) {
+    await client.startProfiler(interval);
+    await client.evaluate(`for (const end = Date.now() + ${ms}; Date.now() < end; ) ${expression}; 0`);
+    const profile = await CpuProfile.stop(client);
+    if (profile.count(pattern) >= wanted) return profile;
+  }
+  return assert.fail(`fewer than ${wanted} samples match ${pattern}`);
+}
+
+export function assertNear(actual, expected, tolerance, what) {
+  assert.ok(Math.abs(actual - expected) <= tolerance, `${what} is ${actual}, not ${expected} ± ${tolerance}`);
+}

@@ -1,8 +1,8 @@
 // Starts a program in a folder of its own, connects to it, and makes sure that it is gone afterwards.
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readFileSync, readdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, readdirSync, readlinkSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import http from 'node:http';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -61,13 +61,13 @@ export class Target {
   }
 
   /** Waits for a condition, and fails at once if the program ends first. */
-  until(what, condition) {
+  until(what, condition, options) {
     return until(what, async () => {
       const { status } = this;
       const value = await condition();
       if (!value && status) throw new Error(`ended (${status.signal ?? status.code}) before ${what}:\n${this.stderr}`);
       return value;
-    });
+    }, options);
   }
 
   /** Waits until stdout matches, and returns the match. */
@@ -89,6 +89,11 @@ export class Target {
     return (await this.reports(BANNER))[1];
   }
 
+  /** Chromium refuses this address if it has a parameter that Chromium does not know. */
+  async devToolsUrl() {
+    return (await this.url()).replace('ws://', 'devtools://devtools/bundled/js_app.html?v8only=true&ws=');
+  }
+
   /** `options` are those of Client.connect, and `url`, where it is not the one in the banner. */
   async connect({ url, ...options } = {}) {
     const client = await Client.connect(url ?? (await this.url()), options);
@@ -107,6 +112,23 @@ export class Target {
   procStatus(field) {
     const status = readFileSync(`/proc/${this.process.pid}/status`, 'utf8');
     return Number(new RegExp(`^${field}:\\s*(\\d+)`, 'm').exec(status)[1]);
+  }
+
+  /** The program's open descriptors beyond the standard three: [{ fd, path }]. */
+  descriptors() {
+    const folder = `/proc/${this.process.pid}/fd`;
+    return readdirSync(folder).filter((fd) => fd > 2).flatMap((fd) => {
+      try {
+        return [{ fd, path: readlinkSync(join(folder, fd)) }];
+      } catch {
+        return []; // Closed since it was listed.
+      }
+    });
+  }
+
+  /** Sets a soft limit of the running program, such as nofile. */
+  limit(resource, value) {
+    execFileSync('prlimit', [`--pid=${this.process.pid}`, `--${resource}=${value}:`]);
   }
 
   /** Ends the program and removes its folder. Throws if it had crashed or a sanitizer had spoken. */

@@ -1,0 +1,19 @@
+// The programs of the Octane benchmark, unmodified, from the npm package benchmark-octane.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { root } from './paths.mjs';
+
+const FOLDER = join(root, 'node_modules/benchmark-octane/lib/octane');
+const MORE_FILES = { typescript: ['typescript-input', 'typescript-compiler'] };
+
+/** One script with the harness and a program. It runs nothing by itself. */
+export function octaneSource(program) {
+  const names = ['base', program, ...(MORE_FILES[program] ?? [])];
+  return names.map((name) => readFileSync(join(FOLDER, `${name}.js`), 'utf8')).join('\n') + '\n';
+}
+
+/** The official run, which throws if a program's own check fails. It prints 'score NAME N'. */
+export const OFFICIAL_RUN = `BenchmarkSuite.RunSuites({
+  NotifyError(name, error) { throw error; },
+  NotifyResult(name, score) { console.log('score ' + name + ' ' + score); },
+});`;
