@@ -49,3 +49,8 @@ build() {
   [[ -f $folder/build.ninja ]] || cmake --preset "$1"
   ninja -C "$folder" -j "$(nproc)" "${@:2}"
 }
+
+# run_tests PRESET [CTEST-OPTION...]
+run_tests() {
+  ctest --test-dir "$(folder_of "$1")" --parallel "$(nproc)" --output-on-failure --no-tests=error "${@:2}"
+}
