@@ -10,6 +10,7 @@ include(cmake/targets.cmake)
 
 add_subdirectory(protocol)
 add_subdirectory(agent)
+add_subdirectory(agent/lua)
 if(PORTHOLE_PROGRAMS)
   add_subdirectory(agent/analysis)
   add_subdirectory(agent/cli)

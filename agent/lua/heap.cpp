@@ -1,0 +1,145 @@
+#include "heap.h"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "graph.h"
+
+namespace porthole::lua {
+namespace {
+
+// For a new object, Lua passes its type in place of the old size.
+constexpr auto new_thread = static_cast<std::size_t>(Tag::Thread);
+constexpr auto new_proto = static_cast<std::size_t>(Tag::Proto);
+constexpr auto new_table = static_cast<std::size_t>(Tag::Table);
+
+Thread* thread_in(void* block) {
+  return reinterpret_cast<Thread*>(static_cast<char*>(block) + LUA_EXTRASPACE);
+}
+
+std::size_t count_unfinalized(const Global& global) {
+  std::size_t count = 0;
+  for (const Object* list : {global.finalizable, global.to_finalize}) {
+    for (; list != nullptr; list = list->next) ++count;
+  }
+  return count;
+}
+
+}  // namespace
+
+Heap::Heap(lua_State* service, const Listeners& listeners)
+    : service_(service), global_(*Thread::of(service).global), listeners_(listeners) {
+  allocator_->next = lua_getallocf(service_, &allocator_->next_data);
+  allocator_->heap = this;
+  observe(nullptr, report_no_allocation);
+  lua_setallocf(service_, allocate, allocator_.get());
+}
+
+Heap::~Heap() {
+  if (global_.allocator_data == allocator_.get()) {
+    lua_setallocf(service_, allocator_->next, allocator_->next_data);
+  } else {
+    allocator_.release()->watched.fill(false);
+  }
+}
+
+HeapUsage Heap::usage() { return {.used = global_.bytes(), .reserved = global_.bytes()}; }
+
+// A minor collection is left out, because even a step would run the program's finalizers.
+void Heap::collect(Collection collection) {
+  if (collection == Collection::Minor) return;
+  // The only finalizer from which the agent is called is our own, while the state closes.
+  const std::uint8_t stopped = std::exchange(global_.stopped, 0);
+  const std::size_t unfinalized = count_unfinalized(global_);
+  lua_gc(service_, LUA_GCCOLLECT);
+  // What has just been finalized is freed by the next cycle.
+  if (count_unfinalized(global_) < unfinalized) lua_gc(service_, LUA_GCCOLLECT);
+  global_.stopped = stopped;
+}
+
+void Heap::describe(const GraphRequest& request, GraphSink& sink) {
+  describe_heap(global_, listeners_.sources, request, sink);
+}
+
+void Heap::observe(HeapObserver* observer, AllocationBudget budget) {
+  observer_ = observer;
+  budget_ = budget;
+  allocator_->watched.fill(observer != nullptr);
+  for (const std::size_t old_size : {new_thread, new_proto, thread_block_size, sizeof(Proto)}) {
+    allocator_->watched[static_cast<std::uint8_t>(old_size)] = true;
+  }
+}
+
+void* Heap::allocate(void* data, void* block, std::size_t old_size, std::size_t size) {
+  const Allocator& allocator = *static_cast<Allocator*>(data);
+  if (!allocator.watched[static_cast<std::uint8_t>(old_size)]) [[likely]] {
+    return allocator.next(allocator.next_data, block, old_size, size);
+  }
+  if (size == 0) return allocator.heap->release(block, old_size);
+  if (block == nullptr) return allocator.heap->create(old_size, size);
+  return allocator.heap->resize(block, old_size, size);
+}
+
+// These three are not inlined, so that the idle path above saves no registers.
+[[gnu::noinline]] void* Heap::create(std::size_t type, std::size_t size) noexcept {
+  void* block = call_next(nullptr, type, size);
+  if (block == nullptr) return nullptr;
+  if (type >= new_thread && !adopt(block, type, size)) return call_next(block, size, 0);
+  listeners_.stack.set_new_table(type == new_table);
+  report(block, size);
+  listeners_.stack.set_new_table(false);
+  return block;
+}
+
+[[gnu::noinline]] void* Heap::resize(void* block, std::size_t old_size, std::size_t size) noexcept {
+  void* resized = call_next(block, old_size, size);
+  if (resized == nullptr || observer_ == nullptr) return resized;
+  // Growth is charged to the code that caused it, unless its frames are what is being moved.
+  if (size > old_size &&
+      std::ranges::none_of(listeners_.threads.active(), &Thread::is_relocating)) {
+    observer_->on_death(address_of(block));
+    report(resized, size);
+    return resized;
+  }
+  if (resized != block) observer_->on_move(address_of(block), address_of(resized));
+  if (observer_ != nullptr) observer_->on_resize(address_of(resized), size);
+  return resized;
+}
+
+[[gnu::noinline]] void* Heap::release(void* block, std::size_t size) noexcept {
+  if (block == nullptr) return call_next(block, size, 0);
+  if (size == thread_block_size) listeners_.threads.remove(thread_in(block));
+  if (size == sizeof(Proto)) {
+    listeners_.stack.on_freed_proto(static_cast<Proto*>(block));
+    listeners_.sources.on_freed_proto(static_cast<Proto*>(block));
+  }
+  if (observer_ != nullptr) observer_->on_death(address_of(block));
+  return call_next(block, size, 0);
+}
+
+bool Heap::adopt(void* block, std::size_t type, std::size_t size) noexcept {
+  try {
+    if (type == new_thread && size == thread_block_size) {
+      // The signal handler may look at it before Lua has filled it in.
+      std::memset(block, 0, size);
+      listeners_.threads.add(*thread_in(block));
+    } else if (type == new_proto && size == sizeof(Proto)) {
+      const bool wanted = listeners_.sources.on_new_proto(static_cast<Proto*>(block));
+      if (wanted) listeners_.interrupter.interrupt_self();
+    }
+    return true;
+  } catch (const std::bad_alloc&) {
+    return false;
+  }
+}
+
+inline void Heap::report(void* block, std::size_t size) noexcept {
+  if (size <= budget_) {
+    budget_ -= size;
+  } else if (observer_ != nullptr) {
+    budget_ = observer_->on_allocation(address_of(block), size);
+  }
+}
+
+}  // namespace porthole::lua

@@ -1,0 +1,109 @@
+#include "names.h"
+
+#include <boost/unordered/unordered_flat_set.hpp>
+
+#include "bytecode.h"
+
+namespace porthole::lua {
+namespace {
+
+const void* key_of(Slot value) {
+  if (value.table() != nullptr) return value.table();
+  return reinterpret_cast<const void*>(c_function_of(value));
+}
+
+/// Calls `visit(name, value)` for the entries with string keys.
+void for_each_field(const Table& table, const auto& visit) {
+  table.for_each_entry([&](Slot key, Slot value) {
+    if (key.string() != nullptr) visit(key.string()->text(), value);
+  });
+}
+
+/// `_name` is where Penlight's classes have it.
+const String* declared_name(const Table& table) {
+  const String* name = table.field("__name").string();
+  return name != nullptr ? name : table.field("_name").string();
+}
+
+}  // namespace
+
+lua_CFunction c_function_of(Slot value) {
+  if (value.tag() == Tag::LightFunction) return value.payload.function;
+  return value.tag() == Tag::CClosure ? value.object()->as<CClosure>().function : nullptr;
+}
+
+Names::Names(const Global& global) : global_(global) {
+  const Table& registry = *global.registry.table();
+  if (const Table* modules = registry.field(LUA_LOADED_TABLE).table()) {
+    if (const Table* globals = modules->field(LUA_GNAME).table()) add_fields(*globals, "");
+    add_fields(*modules, "");
+    for_each_field(*modules, [&](std::string_view name, Slot module) {
+      if (module.table() != nullptr) add_fields(*module.table(), name);
+    });
+  }
+  for_each_field(registry, [&](std::string_view name, Slot value) {
+    const Table* metatable = value.table();
+    if (metatable == nullptr || metatable->field("__name").string() == nullptr) return;
+    add_fields(*metatable, name);
+    if (const Table* methods = metatable->field("__index").table()) add_fields(*methods, name);
+  });
+}
+
+void Names::add_variables() {
+  // One closure stands for all of its function, which keeps the index as small as the program.
+  boost::unordered_flat_set<const Proto*> seen;
+  const auto add_variable = [&](const String& name, Slot value) {
+    if (value.table() != nullptr) add(value, {{}, name.text()});
+  };
+  // Outermost first, since a parameter's name says less than that of the variable passed to it.
+  const Thread& main = *global_.main_thread;
+  for (const Frame* frame = &main.base_frame; frame != main.frame; frame = frame->callee) {
+    const Frame& called = *frame->callee;
+    for_each_local(called, &called == main.frame ? main.top : called.callee->function,
+                   add_variable);
+  }
+  global_.for_each_object([&](const Object& object) {
+    if (object.tag != Tag::LuaClosure) return;
+    const auto& closure = object.as<LuaClosure>();
+    if (closure.proto == nullptr || !seen.insert(closure.proto).second) return;
+    for (int i = 0; i < std::min<int>(closure.upvalue_count, closure.proto->upvalue_count); ++i) {
+      const String* name = closure.proto->upvalues[i].name;
+      const Upvalue* upvalue = closure.upvalues()[i];
+      if (name != nullptr && upvalue != nullptr) add_variable(*name, *upvalue->value);
+    }
+  });
+}
+
+std::string_view Names::class_name(const Table& metatable) const {
+  const Table* index = metatable.field("__index").table();
+  for (const Table* table : {&metatable, index}) {
+    if (const String* name = table != nullptr ? declared_name(*table) : nullptr)
+      return name->text();
+  }
+  for (const Table* table : {index, &metatable}) {
+    if (const auto known = names_.find(table); known != names_.end()) return known->second.name;
+  }
+  return {};
+}
+
+std::string Names::c_function_name(Slot function) const {
+  if (const auto known = names_.find(key_of(function)); known != names_.end()) {
+    const auto [owner, name] = known->second;
+    return owner.empty() ? std::string(name) : std::string(owner).append(".").append(name);
+  }
+  if (function.tag() == Tag::CClosure) {
+    const std::span<const Slot> upvalues = function.object()->as<CClosure>().upvalues();
+    if (upvalues.size() == 1 && upvalues[0].tag() == Tag::Thread) return "(wrapped coroutine)";
+  }
+  return "(C function)";
+}
+
+void Names::add(Slot value, Name name) {
+  if (const void* key = key_of(value)) names_.try_emplace(key, name);
+}
+
+void Names::add_fields(const Table& table, std::string_view owner) {
+  for_each_field(table, [&](std::string_view name, Slot value) { add(value, {owner, name}); });
+}
+
+}  // namespace porthole::lua

@@ -1,0 +1,43 @@
+// Names for what has none in Lua: classes and C functions are known by where the program keeps
+// them.
+#pragma once
+
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <string>
+
+#include "layout.h"
+
+namespace porthole::lua {
+
+/// The code of a C function or closure, or null.
+lua_CFunction c_function_of(Slot value);
+
+/// An index of the heap as it stands: it must not outlive a collection. It reads only hash parts,
+/// so it can be built while the allocator is moving an array.
+class Names {
+ public:
+  /// Indexes globals, modules and their fields, and the methods of registered types.
+  explicit Names(const Global& global);
+
+  /// Adds locals and upvalues. It walks the heap, which must hold no dead object.
+  void add_variables();
+
+  /// Empty if the metatable's instances have no better name than their type.
+  std::string_view class_name(const Table& metatable) const;
+  /// Such as "string.format".
+  std::string c_function_name(Slot function) const;
+
+ private:
+  struct Name {
+    std::string_view owner;
+    std::string_view name;
+  };
+
+  void add(Slot value, Name name);
+  void add_fields(const Table& table, std::string_view owner);
+
+  const Global& global_;
+  boost::unordered_flat_map<const void*, Name> names_;  // The first name given is kept.
+};
+
+}  // namespace porthole::lua
