@@ -58,10 +58,28 @@ void add_profile_flags(CLI::App& app, const std::string& flag, ProfileFileOption
       ->option_text(interval_unit + " (" + std::to_string(options.interval) + ")");
 }
 
+void add_tick_log_flags(CLI::App& app, InspectorOptions& options) {
+  CLI::Option* const enabled =
+      app.add_flag("--prof", options.ticks.enabled, "Write a tick log, for `porthole ticks`");
+  app.add_option("--logfile", options.ticks.name, "Its file name; one ending in .gz compresses it")
+      ->needs(enabled)
+      ->option_text("NAME");
+  app.add_option("--prof-sampling-interval", options.ticks.interval, "The time between its ticks")
+      ->needs(enabled)
+      ->check(CLI::Range(1U, ~0U))
+      ->option_text("US (" + std::to_string(options.ticks.interval) + ")");
+  app.add_flag("--log-producers", options.logs_producers,
+               "Also log which call paths made the objects that are alive at the end")
+      ->needs(enabled);
+  // Node needs it to take --logfile as it is given, which demovm always does.
+  app.add_flag("--no-logfile-per-isolate")->group("");
+}
+
 void add_file_flags(CLI::App& app, InspectorOptions& options) {
   add_profile_flags(app, "--cpu-prof", options.cpu, "Write a CPU profile at the end", "US");
   add_profile_flags(app, "--heap-prof", options.heap, "Write an allocation profile at the end",
                     "BYTES");
+  add_tick_log_flags(app, options);
   app.add_option_function<std::string>(
          "--heapsnapshot-signal",
          [&options](const std::string& name) {

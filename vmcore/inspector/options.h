@@ -29,6 +29,8 @@ struct InspectorOptions {
   std::string folder;  // For the files that are given no other.
   ProfileFileOptions cpu{.interval = 1000};
   ProfileFileOptions heap{.interval = 512 * 1024};
+  ProfileFileOptions ticks{.interval = 1000};
+  bool logs_producers = false;
   std::optional<int> snapshot_signal;
   uint32_t snapshots_near_limit = 0;
   bool redacts_snapshots = false;

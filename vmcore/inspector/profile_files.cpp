@@ -1,6 +1,7 @@
 #include "inspector/profile_files.h"
 
 #include <fmt/chrono.h>
+#include <porthole/gzip.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -54,11 +55,12 @@ ProfileFiles::ProfileFiles(porthole::Agent& agent, const InspectorOptions& optio
   for (const Running& running : running_) {
     reporting_failure([&] { make_folder_for(running.path); });
   }
+  if (options.ticks.enabled) reporting_failure([&] { start_tick_log(); });
 }
 
 bool ProfileFiles::in_use() const {
-  return options_.cpu.enabled || options_.heap.enabled || options_.snapshot_signal ||
-         options_.snapshots_near_limit > 0;
+  return options_.cpu.enabled || options_.heap.enabled || options_.ticks.enabled ||
+         options_.snapshot_signal || options_.snapshots_near_limit > 0;
 }
 
 void ProfileFiles::write_snapshot() {
@@ -76,10 +78,23 @@ void ProfileFiles::write_snapshot() {
 }
 
 void ProfileFiles::finish() {
+  if (tick_log_) reporting_failure([&] { std::exchange(tick_log_, nullptr)->stop(); });
   for (const Running& running : std::exchange(running_, {})) {
     reporting_failure([&] { save(*running.recording->profile(), running.path); });
   }
   snapshot_writer_ = {};
+}
+
+void ProfileFiles::start_tick_log() {
+  const ProfileFileOptions& file = options_.ticks;
+  const std::string path =
+      fs::path(options_.folder) /
+      (file.name.empty() ? fmt::format("isolate-{}-v8.log", getpid()) : file.name);
+  make_folder_for(path);
+  tick_log_ = agent_.log_ticks({.path = path,
+                                .interval = std::chrono::microseconds(file.interval),
+                                .producers = options_.logs_producers,
+                                .gzip = porthole::gzip});
 }
 
 std::string ProfileFiles::path_for(const ProfileFileOptions& file, std::string_view prefix,

@@ -32,6 +32,7 @@ class ProfileFiles {
     std::string path;
   };
 
+  void start_tick_log();
   std::string path_for(const ProfileFileOptions& file, std::string_view prefix,
                        std::string_view extension);
 
@@ -39,6 +40,7 @@ class ProfileFiles {
   const InspectorOptions& options_;
   unsigned files_named_ = 0;
   std::vector<Running> running_;
+  std::unique_ptr<porthole::TickLog> tick_log_;
   std::jthread snapshot_writer_;
 };
 
