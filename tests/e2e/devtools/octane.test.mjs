@@ -50,7 +50,6 @@ test('Octane', async (t) => {
       await client.evaluate(`setTimeout(() => { ${run} console.log('passed'); }), 0`);
 
       await target.prints(/running/);
-      await client.event('HeapProfiler.lastSeenObjectId');
       const snapshot = client.request(TAKE_SNAPSHOT, DEVTOOLS_PARAMETERS);
       await client.evaluate('snapshotTaken = true');
       writeFileSync(target.path(`${program}.heapsnapshot`), chunkTexts((await snapshot).chunks).join(''));

@@ -1,6 +1,6 @@
 // Drives Chromium's own DevTools front end, as a person would.
 import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { delimiter, join, parse } from 'node:path';
 import { chromium } from 'playwright-core';
 import { PATIENCE_MS, until } from './wait.mjs';
 
@@ -85,6 +85,7 @@ export class DevTools {
   async load(path) {
     await this.chooseProfiler('Heap snapshot');
     await this.#addProfile(() => this.page.locator('.panel.heap-profiler input[type=file]').setInputFiles(path));
+    await this.find('treeitem', parse(path).name).click();
   }
 
   /** Records a timeline with stacks while `action` runs. */
