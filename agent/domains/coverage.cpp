@@ -3,6 +3,7 @@
 #include "domains/coverage.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "domains/decimal.h"
 #include "session/target.h"
@@ -16,18 +17,22 @@ void write_timestamp(cdp::JsonWriter& json) {
 }
 
 /// Those that ran, and those directly inside one that ran, in source order.
-std::vector<const FunctionCalls*> relevant(std::vector<FunctionCalls>& functions) {
-  std::ranges::stable_sort(functions, [](const FunctionCalls& a, const FunctionCalls& b) {
-    return a.begin != b.begin ? a.begin < b.begin : a.end > b.end;
+std::vector<const FunctionCalls*> relevant(const std::vector<FunctionCalls>& functions) {
+  std::vector<const FunctionCalls*> ordered;
+  ordered.reserve(functions.size());
+  for (const FunctionCalls& function : functions) ordered.push_back(&function);
+  std::ranges::sort(ordered, [](const FunctionCalls* a, const FunctionCalls* b) {
+    return std::tie(a->begin, b->end, a) < std::tie(b->begin, a->end, b);  // Outer before inner.
   });
+
   std::vector<const FunctionCalls*> kept;
   std::vector<const FunctionCalls*> enclosing;
-  for (const FunctionCalls& function : functions) {
-    while (!enclosing.empty() && enclosing.back()->end <= function.begin) enclosing.pop_back();
-    if (function.count > 0 || (!enclosing.empty() && enclosing.back()->count > 0)) {
-      kept.push_back(&function);
+  for (const FunctionCalls* function : ordered) {
+    while (!enclosing.empty() && enclosing.back()->end <= function->begin) enclosing.pop_back();
+    if (function->count > 0 || (!enclosing.empty() && enclosing.back()->count > 0)) {
+      kept.push_back(function);
     }
-    enclosing.push_back(&function);
+    enclosing.push_back(function);
   }
   return kept;
 }

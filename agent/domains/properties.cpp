@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "cdp/error.h"
+#include "domains/source_location.h"
 
 namespace porthole {
 namespace {
@@ -75,6 +76,20 @@ void write_descriptor(cdp::JsonWriter& json, RemoteObjects& objects, const Found
   json.end_object();
 }
 
+void write_definition(cdp::JsonWriter& json, Location definition) {
+  json.begin_object();
+  json.member("name", "[[FunctionLocation]]");
+  json.begin_object("value");
+  json.member("type", "object");
+  json.member("subtype", "internal#location");
+  json.member("description", "Object");
+  json.begin_object("value");
+  write_location(json, definition);
+  json.end_object();
+  json.end_object();
+  json.end_object();
+}
+
 }  // namespace
 
 void write_properties(cdp::JsonWriter& json, Evaluator& evaluator, RemoteObjects& objects,
@@ -84,8 +99,11 @@ void write_properties(cdp::JsonWriter& json, Evaluator& evaluator, RemoteObjects
     const auto belongs = [&](const Found& found) {
       return first <= found.property.kind && found.property.kind <= last;
     };
-    if (first != PropertyKind::Named && std::ranges::none_of(all, belongs)) return;
+    const bool located = first == PropertyKind::Internal && !filter.accessors_only &&
+                         object.definition.script != ScriptId::None;
+    if (first != PropertyKind::Named && !located && std::ranges::none_of(all, belongs)) return;
     json.begin_array(key);
+    if (located) write_definition(json, object.definition);
     for (const Found& found : all) {
       if (belongs(found)) write_descriptor(json, objects, found, wrapping);
     }

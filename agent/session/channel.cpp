@@ -110,8 +110,8 @@ bool Channel::next_of_preamble(const Outgoing& stream, std::string& message) {
   try {
     message.clear();
     if (stream.preamble->next(message)) return true;
-  } catch (const std::exception& exception) {
-    failure = cdp::error_message(stream.id, to_error(exception, "a snapshot", log_));
+  } catch (...) {
+    failure = cdp::error_message(stream.id, current_error("a snapshot", log_));
   }
   const std::lock_guard lock(mutex_);
   if (outgoing_.empty()) return false;

@@ -76,8 +76,8 @@ void Session::answer(cdp::RequestId id, std::string_view activity,
     try {
       const Dispatcher::Execution execution(dispatcher_);
       if (auto reply = make_reply()) channel_->send(std::move(*reply));
-    } catch (const std::exception& exception) {
-      channel_->send(cdp::error_message(id, to_error(exception, activity, log)));
+    } catch (...) {
+      channel_->send(cdp::error_message(id, current_error(activity, log)));
     }
   });
   --depth_;

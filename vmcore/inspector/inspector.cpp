@@ -3,6 +3,8 @@
 #include <cstdio>
 #include <filesystem>
 
+#include "inspector/console_binding.h"
+
 namespace demovm {
 namespace {
 
@@ -19,7 +21,11 @@ porthole::AgentOptions agent_options(const Shell& shell, const InspectorOptions&
 Inspector::Inspector(Shell& shell, InspectorOptions options)
     : shell_(shell),
       options_(std::move(options)),
-      agent_({.heap = &heap_, .stack = &stack_, .interrupts = this},
+      agent_({.heap = &heap_,
+              .stack = &stack_,
+              .scripts = &scripts_,
+              .evaluator = &evaluation_,
+              .interrupts = this},
              agent_options(shell, options_)),
       signals_([this] {
         interrupt();
@@ -56,6 +62,16 @@ void Inspector::interrupt() {
 void Inspector::on_interrupt() {
   agent_.safepoint();
   signals_.run_pending();
+  evaluation_.unwind_if_terminated();
+}
+
+// The agent keeps the latest messages' objects alive, so a run with no server tells it of none.
+void Inspector::on_console_call(ConsoleCall call, std::span<const Value> arguments) {
+  if (agent_.listening()) report_console_call(agent_, vm_, evaluation_.mirror(), call, arguments);
+}
+
+void Inspector::on_uncaught_error(Handle<Value> error) {
+  if (agent_.listening()) report_uncaught_error(agent_, vm_, evaluation_.mirror(), error);
 }
 
 void Inspector::on_end(Ending) {

@@ -3,9 +3,11 @@
 
 #include <porthole/agent.h>
 
+#include "inspector/evaluation.h"
 #include "inspector/heap_binding.h"
 #include "inspector/options.h"
 #include "inspector/profile_files.h"
+#include "inspector/script_binding.h"
 #include "inspector/signals.h"
 #include "inspector/stack_binding.h"
 #include "interpreter/interpreter.h"
@@ -27,6 +29,8 @@ class Inspector final : private porthole::InterruptHost,
   void on_interrupt() override;
   void on_native_sample() override { agent_.sample_point(); }
 
+  void on_console_call(ConsoleCall call, std::span<const Value> arguments) override;
+  void on_uncaught_error(Handle<Value> error) override;
   void on_sleep() override { agent_.set_state(porthole::VmState::Idle); }
   void on_wake() override { agent_.set_state(porthole::VmState::Running); }
   void on_end(Ending ending) override;
@@ -40,6 +44,8 @@ class Inspector final : private porthole::InterruptHost,
   InspectorOptions options_;
   HeapBinding heap_{vm_, agent_};
   StackBinding stack_{vm_.interpreter()};
+  ScriptBinding scripts_{vm_.interpreter().scripts(), agent_};
+  Evaluation evaluation_{shell_};
   porthole::Agent agent_;
   ProfileFiles files_{agent_, options_};
   Signals signals_;

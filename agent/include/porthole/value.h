@@ -68,6 +68,7 @@ struct Value {
   /// "Point", "Array(3)", a function's source, an error's stack. A number may have it, too.
   std::string text;
   std::string class_name;
+  Location definition;  // Of a function, for a link to its source.
   /// Without one, an object is shown but cannot be expanded.
   std::shared_ptr<Handle> handle;
 };

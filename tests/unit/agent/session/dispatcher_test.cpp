@@ -82,6 +82,8 @@ TEST_CASE_METHOD(DispatcherTest, "a host's exception is the client's error") {
   CHECK(first.error("Runtime.evaluate", member("expression", "big")) ==
         "Out of memory during Runtime.evaluate");
   CHECK_THAT(vm.log(), Contains("Out of memory"));
+  vm.programs["odd"] = [](const RunOptions&) -> Completion { throw 7; };
+  CHECK_THAT(first.error("Runtime.evaluate", member("expression", "odd")), Contains("of its own"));
   CHECK(at(first.evaluate("1"), "value") == "1");
 }
 
