@@ -31,6 +31,9 @@ using CodeOffset = uint32_t;
 using StringIndex = uint32_t;
 inline constexpr StringIndex no_string = UINT32_MAX;
 
+/// In a list of context slots, for what has none.
+inline constexpr uint32_t no_slot = UINT32_MAX;
+
 struct CodeRange {
   CodeOffset start = 0;
   CodeOffset end = 0;

@@ -61,6 +61,9 @@ struct Cache {
 
 }  // namespace operand
 
+/// A call with more arguments passes them in an array.
+inline constexpr size_t max_listed_arguments = 255;
+
 /// What DefineKeyed makes. The last three are the hidden ones that classes have.
 enum class Definition : uint16_t { Value, Getter, Setter, Method, ClassGetter, ClassSetter };
 enum class ResumeMode : int32_t { Next, Throw, Return };
@@ -83,6 +86,8 @@ struct Modify { InOut value; };
 struct Unary { Out result; In value; };
 struct Binary { Out result; In left; In right; };
 struct BinaryInt { Out result; In left; Literal<int32_t> right; };
+/// `result` is the number from before the addition.
+struct PostAdd { Out result; InOut value; Literal<int32_t> amount; };
 struct Pair { In object; In value; };
 struct Immediate { Out result; Literal<uint64_t> bits; };
 struct Load { Out result; Constant constant; };
@@ -116,6 +121,7 @@ struct CopyProperties { In object; In source; InRange excluded; };
 struct NewArray { Out result; InRange values; };
 struct NewObject { Out result; InRange values; Constant shape; };
 struct NewRegExp { Out result; Constant pattern; Constant flags; };
+struct NewArguments { Out result; Flag reveals_callee; };
 struct Closure { Out result; In context; Constant constant; };
 /// `heritage` is the hole if the class extends nothing.
 struct NewClass { Out result; Out prototype; In context; In heritage; Constant code; };
@@ -154,8 +160,8 @@ struct Await { Out result; Out mode; InOut generator; In value; In promise; };
   X(RemainderInt, BinaryInt) X(BitAndInt, BinaryInt) X(BitOrInt, BinaryInt)                        \
   X(ShiftLeftInt, BinaryInt) X(ShiftRightInt, BinaryInt) X(ShiftRightUnsignedInt, BinaryInt)       \
   X(Increment, Unary) X(Decrement, Unary) X(Negate, Unary) X(BitNot, Unary) X(Not, Unary)          \
-  X(TypeOf, Unary) X(ToNumber, Unary) X(ToString, Unary) X(ToKey, Unary)                           \
-  X(In, Binary) X(InstanceOf, Binary)                                                              \
+  X(TypeOf, Unary) X(ToNumber, Unary) X(AppendString, Binary) X(ToKey, Unary)                           \
+  X(ToKeyOf, GetKeyed) X(PostAdd, PostAdd) X(In, Binary) X(InstanceOf, Binary)                                                              \
   /* Jumps */                                                                                      \
   X(Jump, Jump) X(JumpIfTruthy, Test) X(JumpIfNullish, Test) X(JumpIfIdentical, TestBits)          \
   X(JumpIfEqual, Compare) X(JumpIfStrictEqual, Compare) X(JumpIfLess, Compare)                     \
@@ -172,7 +178,7 @@ struct Await { Out result; Out mode; InOut generator; In value; In promise; };
   /* Making objects */                                                                             \
   X(NewObject, NewObject) X(NewArray, NewArray) X(Append, Pair) X(AppendSpread, Pair)              \
   X(NewRegExp, NewRegExp) X(NewClosure, Closure) X(NewClass, NewClass)                             \
-  X(NameFunction, NameFunction) X(NewArguments, Write) X(NewMappedArguments, Closure)              \
+  X(NameFunction, NameFunction) X(NewArguments, NewArguments) X(NewMappedArguments, Closure)              \
   X(NewRest, Write)                                                                                \
   /* Calls */                                                                                      \
   X(Call, Call) X(CallMethod, CallWith) X(CallSpread, CallSpread) X(Construct, CallWith)           \
@@ -183,7 +189,7 @@ struct Await { Out result; Out mode; InOut generator; In value; In promise; };
   X(CheckThisUnbound, Read) X(RefuseDirectEval, Read)                                              \
   /* Iteration and suspension */                                                                   \
   X(OpenIteration, Open) X(OpenIterator, Open) X(OpenAsyncIterator, Open) X(Step, Step)            \
-  X(Close, Close) X(CloseQuietly, Close) X(OpenKeys, Open) X(StepKeys, StepKeys)                   \
+  X(Close, Close) X(OpenKeys, Open) X(StepKeys, StepKeys)                   \
   X(NewGenerator, Write) X(Start, Suspend) X(Yield, Suspend) X(YieldResult, Suspend)               \
   X(NewPromise, Write) X(Await, Await) X(Resolve, Pair) X(Reject, Pair)
 // clang-format on

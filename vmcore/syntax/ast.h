@@ -153,11 +153,19 @@ struct Function : NodeOf<NodeKind::Function> {
   Scope* scope;
   /// The same as `scope` unless the parameters have defaults or patterns.
   Scope* body_scope;
+  // Each of these is null if the function does not use it.
+  Variable* receiver;
+  Variable* new_target;
+  Variable* callee;
   Variable* arguments;
   /// The object whose prototype `super.x` searches.
   Variable* home;
+  /// For an initializer, the brand that it gives to `this`.
+  Variable* brand;
   /// For a constructor, its class.
   Class* owner;
+  /// How many properties of `this` it assigns by name.
+  uint32_t assigned_properties;
 
   bool is_arrow() const { return function_kind == FunctionKind::Arrow; }
   bool has_mapped_arguments() const { return arguments && !is_strict && has_simple_parameters; }
@@ -216,6 +224,10 @@ struct PrivateMember : Link {
   static constexpr NodeKind node_kind = NodeKind::PrivateMember;
   Identifier* name;
 };
+
+inline bool is_property(const Node* node) {
+  return node->is<Member>() || node->is<Index>() || node->is<PrivateMember>();
+}
 
 struct Call : Link {
   static constexpr NodeKind node_kind = NodeKind::Call;

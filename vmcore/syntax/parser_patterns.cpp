@@ -118,9 +118,7 @@ Node* Parser::parse_object_binding() {
 
 void Parser::check_simple_target(Node* target, const char16_t* message) const {
   if (is_declarable(target)) return check_assignable(target->as<Identifier>());
-  if (!target->is<Member>() && !target->is<Index>() && !target->is<PrivateMember>()) {
-    fail(target->range, message);
-  }
+  if (!is_property(target)) fail(target->range, message);
 }
 
 /// Checks that an expression, already parsed, can be read as the target of `=`.
