@@ -2,12 +2,24 @@
 
 #include <array>
 #include <stdexcept>
+#include <utility>
 
 namespace porthole {
+namespace {
+
+constexpr std::size_t index_slots = std::size_t{1} << 20;
+constexpr std::size_t min_births_to_drop = 32'768;
+
+/// Not a hash: neighbours, which tend to be born and to die together, share a cache line.
+std::size_t index_slot(Address address) {
+  return static_cast<std::uintptr_t>(address) / 16 % index_slots;
+}
+
+}  // namespace
 
 void ObjectTable::collected(std::span<const AddressRange> condemned, Forwarder& forwarder) {
   numbered_.forward(condemned, forwarder, [this](const Record& dead) { uncount(dead); });
-  unnumbered_.forward(condemned, forwarder, [](const Record&) {});
+  drop_struck_births();
 
   constexpr std::size_t batch_size = 512;
   std::array<Address, batch_size> addresses;
@@ -31,33 +43,29 @@ void ObjectTable::collected(std::span<const AddressRange> condemned, Forwarder& 
 }
 
 void ObjectTable::died(Address address) {
-  index_log();
-  if (unnumbered_.take(address)) return;
+  if (Birth* birth = find_birth(address)) return strike(*birth);
   if (const auto record = numbered_.take(address)) uncount(*record);
 }
 
 void ObjectTable::moved(Address from, Address to) {
-  index_log();
-  if (const auto young = unnumbered_.take(from)) {
-    *unnumbered_.try_insert(to, *young).first = *young;
+  if (Birth* birth = find_birth(from)) {
+    strike(*birth);
+    allocated(to, birth->size, birth->stack);
   } else if (const auto record = numbered_.take(from)) {
     place(to, *record);
   }
 }
 
 void ObjectTable::resized(Address address, std::size_t size) {
-  index_log();
-  if (Record* young = unnumbered_.find(address)) {
-    young->size = clamp_size(size);
+  if (Birth* birth = find_birth(address)) {
+    birth->size = clamp_size(size);
   } else if (Record* record = numbered_.find(address)) {
     set_size(*record, clamp_size(size));
   }
 }
 
 void ObjectTable::number_new_objects() {
-  unnumbered_.for_each(
-      [this](Address address, const Record& young) { number(address, young.size, young.stack); });
-  unnumbered_.clear();
+  drop_struck_births();
   for (const Birth& birth : log_) number(birth.address, birth.size, birth.stack);
   log_.clear();
 }
@@ -94,17 +102,38 @@ Address ObjectTable::address_of(ObjectId id) const {
 
 void ObjectTable::clear() {
   log_ = std::vector<Birth>();
-  unnumbered_.clear();
+  log_index_ = std::vector<std::uint32_t>();
+  indexed_ = struck_ = 0;
   numbered_.clear();
   totals_ = {};
 }
 
+inline ObjectTable::Birth* ObjectTable::find_birth(Address address) {
+  if (indexed_ != log_.size()) index_log();
+  if (indexed_ == 0) return nullptr;
+  const std::uint32_t position = log_index_[index_slot(address)];
+  return position < indexed_ && log_[position].address == address ? &log_[position] : nullptr;
+}
+
 void ObjectTable::index_log() {
-  for (const Birth& birth : log_) {
-    const Record young{ObjectId::None, birth.size, birth.stack};
-    *unnumbered_.try_insert(birth.address, young).first = young;
+  if (log_index_.empty()) log_index_.resize(index_slots);
+  if (struck_ > std::max(log_.size() / 4 * 3, min_births_to_drop)) drop_struck_births();
+  for (; indexed_ < log_.size(); ++indexed_) {
+    const std::size_t slot = index_slot(log_[indexed_].address);
+    const std::uint32_t earlier = std::exchange(log_index_[slot], indexed_);
+    if (earlier >= indexed_) continue;
+    Birth& displaced = log_[earlier];
+    if (displaced.address == Address::Null || index_slot(displaced.address) != slot) continue;
+    number(displaced.address, displaced.size, displaced.stack);
+    strike(displaced);
   }
-  log_.clear();
+}
+
+void ObjectTable::drop_struck_births() {
+  if (std::exchange(struck_, 0) != 0) {
+    std::erase_if(log_, [](const Birth& birth) { return birth.address == Address::Null; });
+  }
+  indexed_ = 0;
 }
 
 void ObjectTable::place(Address address, const Record& record) {

@@ -68,7 +68,13 @@ class ObjectTable {
     StackId stack;
   };
 
+  Birth* find_birth(Address address);
   void index_log();
+  void strike(Birth& birth) {
+    birth.address = Address::Null;
+    ++struck_;
+  }
+  void drop_struck_births();
   void place(Address address, const Record& record);
   void number(Address address, std::uint32_t size, StackId stack);
   void set_size(Record& record, std::uint32_t size);
@@ -76,8 +82,11 @@ class ObjectTable {
   void uncount(const Record& record) { count(record.id, {-1, -std::int64_t{record.size}}); }
 
   std::vector<Birth> log_;
-  // The log, made searchable for a host that reports deaths and moves one by one.
-  AddressMap<Record> unnumbered_;
+  // For a host that reports deaths and moves one by one: positions in the log, by address. Stale
+  // ones are told by the address there. Of two births that want one slot, the older is numbered.
+  std::vector<std::uint32_t> log_index_;
+  std::size_t indexed_ = 0;  // The log's first so many births are in the index.
+  std::size_t struck_ = 0;
   AddressMap<Record> numbered_;
   ObjectId last_id_ = ObjectId::GcRoots;
   Timeline::Totals totals_;
