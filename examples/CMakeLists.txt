@@ -1,2 +1,3 @@
 # Hosts to copy from.
 add_subdirectory(jit)
+add_subdirectory(lua)

@@ -110,7 +110,11 @@ class GraphWriter {
     lua_Integer index = 0;
     for (const Slot& value : table.array_part()) {
       ++index;
-      if (has_edge(value)) write_entry(meta, {{.integer = index}, LUA_TNUMBER}, value);
+      if (meta.weak_values) {
+        write_entry(meta, {{.integer = index}, LUA_TNUMBER}, value);
+      } else {
+        link(Label::element(index), value);
+      }
     }
     table.for_each_entry([&](Slot key, Slot value) { write_entry(meta, key, value); });
   }
@@ -133,7 +137,9 @@ class GraphWriter {
     if (!has_edge(value)) return;
     const bool is_index =
         key.tag() == Tag::Integer && std::in_range<std::uint32_t>(key.payload.integer);
-    if (is_index && !weak_value) return link(Label::element(key.payload.integer), value);
+    if (is_index && !weak_value && !request_.redacted) {
+      return link(Label::element(key.payload.integer), value);
+    }
     const NameId name = sink_.data(std::string_view('[' + scalar_text(key) + ']'));
     link(weak_value ? Label::weak(name) : Label::property(name), value);
   }

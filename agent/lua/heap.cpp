@@ -86,9 +86,8 @@ void* Heap::allocate(void* data, void* block, std::size_t old_size, std::size_t 
   void* block = call_next(nullptr, type, size);
   if (block == nullptr) return nullptr;
   if (type >= new_thread && !adopt(block, type, size)) return call_next(block, size, 0);
-  listeners_.stack.set_new_table(type == new_table);
-  report(block, size);
-  listeners_.stack.set_new_table(false);
+  const auto report_block = [&] { report(block, size); };
+  type == new_table ? listeners_.stack.with_new_table(block, report_block) : report_block();
   return block;
 }
 

@@ -171,9 +171,16 @@ Inspector::HookResult Inspector::on_hook(lua_State* state, int event) noexcept {
 }
 
 int Inspector::call_with_own_hook(lua_State* state, lua_CFunction function) {
-  threads_.lend(Thread::of(lua_isthread(state, 1) ? lua_tothread(state, 1) : state));
-  const int results = function(state);
-  threads_.take_back();
+  Thread& thread = Thread::of(lua_isthread(state, 1) ? lua_tothread(state, 1) : state);
+  const int arguments = lua_gettop(state);
+  int results = 0;
+  // Both functions can be repeated, so one that a signal got in the way of is called again.
+  for (std::uint32_t epoch = ~threads_.epoch(); epoch != threads_.epoch();) {
+    epoch = threads_.epoch();
+    threads_.disarm(thread);
+    lua_settop(state, arguments);
+    results = function(state);
+  }
   interrupter_.repeat_if_pending();
   return results;
 }

@@ -29,7 +29,7 @@ class Interrupter final : public InterruptHost {
 
   // The rest is for the VM's thread.
   void interrupt_self() noexcept;
-  /// Call it after making a thread or lending a hook, since the signal may have passed it by.
+  /// Call it after making or disarming a thread, since the signal may have passed it by.
   void repeat_if_pending() noexcept;
   /// Whether an interrupt was pending.
   bool take() noexcept { return pending_.exchange(false); }

@@ -27,11 +27,6 @@ const String* declared_name(const Table& table) {
 
 }  // namespace
 
-lua_CFunction c_function_of(Slot value) {
-  if (value.tag() == Tag::LightFunction) return value.payload.function;
-  return value.tag() == Tag::CClosure ? value.object()->as<CClosure>().function : nullptr;
-}
-
 Names::Names(const Global& global) : global_(global) {
   const Table& registry = *global.registry.table();
   if (const Table* modules = registry.field(LUA_LOADED_TABLE).table()) {

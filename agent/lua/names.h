@@ -10,7 +10,10 @@
 namespace porthole::lua {
 
 /// The code of a C function or closure, or null.
-lua_CFunction c_function_of(Slot value);
+inline lua_CFunction c_function_of(Slot value) {
+  if (value.tag() == Tag::LightFunction) return value.payload.function;
+  return value.tag() == Tag::CClosure ? value.object()->as<CClosure>().function : nullptr;
+}
 
 /// An index of the heap as it stands: it must not outlive a collection. It reads only hash parts,
 /// so it can be built while the allocator is moving an array.

@@ -1,6 +1,6 @@
 #include "stack_walker.h"
 
-#include <utility>
+#include <ranges>
 
 #include "bytecode.h"
 #include "names.h"
@@ -11,61 +11,90 @@ namespace {
 constexpr char truncated[] = "(truncated)";
 
 const void* code_of(const Frame& frame) {
-  if (const Proto* proto = frame.proto()) return proto;
+  if (frame.function->tag() == Tag::LuaClosure) [[likely]]
+    return frame.proto();
   return reinterpret_cast<const void*>(c_function_of(*frame.function));
 }
 
 }  // namespace
 
 void StackWalker::walk(StackSink& sink) {
-  const std::size_t depth = read_frames();
-  remember(depth, sink);
+  const std::span<Thread* const> threads = threads_.active();
+  const Constructor last = constructor_;
+  constructor_ = threads.empty() ? Constructor{} : find_running_constructor(*threads[0]);
+  if (constructor_.target == nullptr || constructor_ != last) read_stack(threads, sink);
   if (collecting_) sink.frame({sink.function({.name = "(garbage collector)"})});
   std::uint32_t line = 0;
-  for (std::size_t i = 0; i < depth; ++i) {
+  for (Remembered& entry : std::views::reverse(std::span(stack_.data(), depth_))) {
     // Only the innermost script frame's line is read.
-    const Proto* proto = line == 0 && i < max_frames ? frames_[i]->proto() : nullptr;
-    if (proto != nullptr) line = line_of(*frames_[i], *proto);
-    Remembered& frame = remembered_[depth - 1 - i];
-    if (!sink.frame({frame.function, line, &frame.cache})) break;
+    const Proto* proto = line == 0 && entry.frame != nullptr ? entry.frame->proto() : nullptr;
+    if (proto != nullptr) line = line_of(*entry.frame, *proto);
+    if (!sink.frame({entry.function, line, &entry.cache})) break;
   }
 }
 
 void StackWalker::on_freed_proto(const Proto* proto) noexcept {
   if (functions_.erase(proto) == 0) return;
-  remembered_depth_ = 0;
+  remembered_ = 0;
+  constructor_ = {};
   lines_.fill({});
 }
 
-std::size_t StackWalker::read_frames() {
-  const std::span<Thread* const> active = threads_.active();
-  running_ = active.empty() ? nullptr : active.front();
-  std::size_t depth = 0;
-  for (const Thread* thread : active) {
-    for (const Frame* frame = thread->frame; frame != &thread->base_frame; frame = frame->caller) {
-      if (depth == max_frames) {
-        codes_[depth] = truncated;
-        return depth + 1;
-      }
-      frames_[depth] = frame;
-      codes_[depth++] = code_of(*frame);
-    }
+void StackWalker::read_stack(std::span<Thread* const> threads, StackSink& sink) {
+  // A stack that was too deep probably still is.
+  if (depth_ > max_frames) return read_innermost_frames(threads, sink);
+  depth_ = 0;
+  for (const Thread* thread : std::views::reverse(threads)) {
+    if (!read_frames(*thread, thread->base_frame, sink))
+      return read_innermost_frames(threads, sink);
   }
-  return depth;
 }
 
-void StackWalker::remember(std::size_t depth, StackSink& sink) {
-  const std::size_t comparable = std::min(depth, remembered_depth_);
-  std::size_t same = 0;
-  while (same < comparable && remembered_[same].code == codes_[depth - 1 - same]) ++same;
-  // What lies beyond a shorter stack is still right if it is entered again.
-  if (same == depth) return;
-  for (remembered_depth_ = same; remembered_depth_ < depth; ++remembered_depth_) {
-    const std::size_t i = depth - 1 - remembered_depth_;
-    const FunctionId function = i == max_frames ? sink.function({.name = truncated})
-                                                : identify(*frames_[i], codes_[i], sink);
-    remembered_[remembered_depth_] = {codes_[i], function};
+/// Adds the thread's frames that follow `after`. Returns false if there is no room for them.
+inline bool StackWalker::read_frames(const Thread& thread, const Frame& after, StackSink& sink) {
+  const Frame* const innermost = thread.frame;
+  Remembered* entry = stack_.data() + depth_;
+  const Frame* frame = &after;
+  for (const Remembered* end = stack_.data() + remembered_; frame != innermost && entry != end;) {
+    // Mostly the link only confirms the remembered frame, so no load waits for the one before.
+    if (entry->frame != frame->callee) [[unlikely]] {
+      entry->frame = frame->callee;
+      continue;
+    }
+    const Frame* next = *static_cast<const Frame* volatile*>(&entry->frame);
+    if (code_of(*next) != entry->code) break;
+    frame = next;
+    ++entry;
   }
+  depth_ = entry - stack_.data();
+  while (frame != innermost) {
+    if (depth_ == stack_.size()) return false;
+    frame = frame->callee;
+    const void* code = code_of(*frame);
+    stack_[depth_] = {frame, code, identify(*frame, code, sink)};
+    remembered_ = ++depth_;
+  }
+  return true;
+}
+
+void StackWalker::read_innermost_frames(std::span<Thread* const> threads, StackSink& sink) {
+  std::size_t room = max_frames;
+  for (std::size_t cut = 0; cut < threads.size(); ++cut) {
+    const Frame* left_out = threads[cut]->frame;
+    for (; left_out->caller != nullptr && room > 0; --room) left_out = left_out->caller;
+    if (left_out->caller == nullptr) continue;
+
+    if (remembered_ == 0 || stack_[0].code != truncated) {
+      stack_[0] = {nullptr, truncated, sink.function({.name = truncated})};
+      remembered_ = 1;
+    }
+    depth_ = 1;
+    read_frames(*threads[cut], *left_out, sink);
+    while (cut-- > 0) read_frames(*threads[cut], threads[cut]->base_frame, sink);
+    return;
+  }
+  depth_ = 0;
+  read_stack(threads, sink);
 }
 
 FunctionId StackWalker::identify(const Frame& frame, const void* code, StackSink& sink) {
@@ -79,17 +108,20 @@ FunctionId StackWalker::identify(const Frame& frame, const void* code, StackSink
   return id;
 }
 
-// In a constructor, the stack's top is just above the table's register. It stays there, and the
-// stored position stays stale, while the table's parts are allocated.
-StackWalker::Position StackWalker::position_of(const Frame& frame) {
-  if (&frame != running_->frame) return {frame.next_instruction};
-  const Position constructor{frame.next_instruction, running_->top - frame.function - 2};
-  if (new_table_) last_constructor_ = constructor;
-  return constructor == last_constructor_ ? constructor : Position{frame.next_instruction};
+// A constructor allocates a table and then its parts, with nothing in between. All the while the
+// table is the top of the stack, which is otherwise the top of the frame.
+inline StackWalker::Constructor StackWalker::find_running_constructor(const Thread& thread) const {
+  const Slot* target = thread.top - 1;
+  const bool filling = target->table() == newest_table_ && newest_table_ != nullptr &&
+                       thread.top < thread.frame->top;
+  if (thread.frame->proto() == nullptr || !(making_table_ || filling)) return {};
+  return {target, thread.frame->next_instruction};
 }
 
 std::uint32_t StackWalker::line_of(const Frame& frame, const Proto& proto) {
-  const Position position = position_of(frame);
+  const bool in_constructor = constructor_.target != nullptr;
+  const Position position{frame.next_instruction,
+                          in_constructor ? constructor_.target - frame.function - 1 : -1};
   const auto index =
       reinterpret_cast<std::uintptr_t>(position.next_instruction) / sizeof(Instruction);
   KnownLine& known = lines_[(index + 31 * position.table_register) % lines_.size()];

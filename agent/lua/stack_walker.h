@@ -20,8 +20,14 @@ class StackWalker final : public StackHost {
 
   /// While set, stacks end in a frame for the collector.
   void set_collecting(bool collecting) { collecting_ = collecting; }
-  /// Set it while the allocation of a table is reported.
-  void set_new_table(bool new_table) { new_table_ = new_table; }
+  /// Call it for each new table, with what reports its allocation.
+  void with_new_table(const void* block, const auto& report) {
+    newest_table_ = block;
+    constructor_ = {};
+    making_table_ = true;
+    report();
+    making_table_ = false;
+  }
   /// Its address may be used again.
   void on_freed_proto(const Proto* proto) noexcept;
 
@@ -32,9 +38,17 @@ class StackWalker final : public StackHost {
   /// A Lua frame has no spare word for the agent's cache. So the last stack is kept, outermost
   /// first, and a frame keeps its word while it and all its callers run the same functions.
   struct Remembered {
+    const Frame* frame = nullptr;  // Valid during a walk.
     const void* code = nullptr;
     FunctionId function = FunctionId::None;
     std::uint32_t cache = 0;
+  };
+
+  struct Constructor {
+    bool operator==(const Constructor&) const = default;
+
+    const Slot* target = nullptr;
+    const Instruction* stored_position = nullptr;
   };
 
   struct Position {
@@ -48,10 +62,11 @@ class StackWalker final : public StackHost {
     std::uint32_t line = 0;
   };
 
-  std::size_t read_frames();
-  void remember(std::size_t depth, StackSink& sink);
+  void read_stack(std::span<Thread* const> threads, StackSink& sink);
+  bool read_frames(const Thread& thread, const Frame& after, StackSink& sink);
+  void read_innermost_frames(std::span<Thread* const> threads, StackSink& sink);
   FunctionId identify(const Frame& frame, const void* code, StackSink& sink);
-  Position position_of(const Frame& frame);
+  Constructor find_running_constructor(const Thread& thread) const;
   std::uint32_t line_of(const Frame& frame, const Proto& proto);
 
   const Global& global_;
@@ -59,16 +74,13 @@ class StackWalker final : public StackHost {
   Sources& sources_;
   boost::unordered_flat_map<const void*, FunctionId> functions_;
 
-  // The current stack, innermost first.
-  const Thread* running_ = nullptr;
-  std::array<const Frame*, max_frames + 1> frames_{};
-  std::array<const void*, max_frames + 1> codes_{};
-
-  std::array<Remembered, max_frames + 1> remembered_{};
-  std::size_t remembered_depth_ = 0;
+  std::array<Remembered, max_frames + 1> stack_{};
+  std::size_t depth_ = 0;
+  std::size_t remembered_ = 0;  // What lies beyond `depth_` is still right if it is entered again.
   std::array<KnownLine, 512> lines_{};
-  Position last_constructor_;
-  bool new_table_ = false;
+  const void* newest_table_ = nullptr;
+  bool making_table_ = false;
+  Constructor constructor_;  // That the last walk was in, if any.
   bool collecting_ = false;
 };
 

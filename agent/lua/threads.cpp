@@ -100,7 +100,6 @@ void Threads::arm(Reach reach) noexcept {
     for (Thread* thread : awake_) arm(*thread, records_.find(thread)->second);
     return;
   }
-  take_back();  // A loan that ended in a Lua error was never returned.
   for (auto& [thread, record] : records_) arm(*thread, record);
 }
 
@@ -120,16 +119,15 @@ Threads::Event Threads::on_hook(Thread& thread, int event) noexcept {
   return {wanted ? record.program_hook : nullptr, disarmed};
 }
 
-void Threads::lend(Thread& thread) noexcept {
+void Threads::disarm(Thread& thread) noexcept {
   const Exclusive exclusive(*this);
   const auto entry = records_.find(&thread);
   if (entry == records_.end()) return;
-  lent_ = &thread;
   wake(thread, entry->second);
   disarm(thread, entry->second);
 }
 
-std::span<Thread* const> Threads::active() noexcept {
+std::span<Thread* const> Threads::find_active() noexcept {
   if (awake_.size() > threads_kept_awake) {
     const Exclusive exclusive(*this);
     put_suspended_to_sleep();
@@ -144,7 +142,7 @@ std::span<Thread* const> Threads::active() noexcept {
 
 // An armed thread is armed again, since the interpreter can miss a hook that a signal sets.
 void Threads::arm(Thread& thread, Record& record) noexcept {
-  if (&thread == lent_) return;
+  ++epoch_;
   if (thread.hook != hook_) {
     if (&thread == newest_ && thread.stack != nullptr) newest_may_inherit_ = false;
     record.program_hook = thread.hook;
@@ -190,8 +188,7 @@ void Threads::put_suspended_to_sleep() noexcept {
   for (std::size_t i = awake_.size(); i-- > 0;) {
     Thread& thread = *awake_[i];
     // A host program often sets the main thread's hook from C, which would lose it.
-    if (&thread == newest_ || &thread == lent_ || thread.is_active() ||
-        &thread == thread.global->main_thread) {
+    if (&thread == newest_ || thread.is_active() || &thread == thread.global->main_thread) {
       continue;
     }
     Record& record = records_.find(&thread)->second;

@@ -39,12 +39,16 @@ class Threads {
   /// Call it first in the hook.
   Event on_hook(Thread& thread, int event) noexcept;
 
-  /// Between these two the program may read or set the thread's hook, and sees only its own.
-  void lend(Thread& thread) noexcept;
-  void take_back() noexcept { lent_ = nullptr; }
+  /// Gives the thread the program's own hook back, until it is next armed.
+  void disarm(Thread& thread) noexcept;
+  /// It changes whenever a thread is armed.
+  std::uint32_t epoch() const { return epoch_; }
 
   /// The running thread, then the one that resumed it, and so on. Valid until the next call.
-  std::span<Thread* const> active() noexcept;
+  std::span<Thread* const> active() noexcept {
+    return awake_.size() == 1 && awake_[0]->is_active() ? std::span<Thread* const>(awake_)
+                                                        : find_active();
+  }
 
  private:
   static constexpr std::uint32_t asleep = ~0U;
@@ -58,6 +62,7 @@ class Threads {
 
   class Exclusive;
 
+  std::span<Thread* const> find_active() noexcept;
   void arm(Thread& thread, Record& record) noexcept;
   void disarm(Thread& thread, const Record& record) noexcept;
   void pass_on_inheritance(const Record& parent) noexcept;
@@ -71,7 +76,7 @@ class Threads {
   std::vector<Thread*> active_;
   Thread* newest_ = nullptr;  // Lua may still be about to overwrite its hook.
   bool newest_may_inherit_ = false;
-  std::atomic<Thread*> lent_ = nullptr;
+  std::atomic<std::uint32_t> epoch_ = 0;
   std::atomic<bool> busy_ = false;
   std::atomic<bool> arm_when_done_ = false;
 };

@@ -1,0 +1,143 @@
+// Whether allocations and CPU time are charged to the right Lua functions and lines.
+import assert from 'node:assert/strict';
+import test from 'node:test';
+import { needsLua, runLua } from '../support/lua.mjs';
+import { CpuProfile, sampledBytesUnder } from '../support/profiles.mjs';
+import { lineOf } from '../support/scripts.mjs';
+import { Snapshot } from '../support/snapshot.mjs';
+
+const MARK = `local keep = {} local function mark(name, t) keep[#keep + 1] = setmetatable(t, { __name = name }) end\n`;
+
+async function timelineOf(t, source, options) {
+  const target = await runLua(t, `${source}\nporthole.stop_timeline('out')`, options);
+  return Snapshot.fromFile(target.path('out'));
+}
+
+async function profileOf(t, source) {
+  const target = await runLua(t, `
+    local function spin(seconds) local stop = os.clock() + seconds repeat for _ = 1, 1e5 do end until os.clock() > stop end
+    porthole.start_cpu_profile()
+    ${source}
+    porthole.stop_cpu_profile('out')`);
+  return new CpuProfile(JSON.parse(target.read('out')));
+}
+
+const stackOf = (node) => node.trace.stack.join(' < ').replace(/ < main chunk.*/, '');
+
+test('a function has the name that it was declared with', needsLua, async (t) => {
+  const declarations = {
+    plain: 'local function plain() BODY end f = plain',
+    'M.dotted': 'function M.dotted() BODY end f = M.dotted',
+    'M:method': 'function M:method(a) BODY end f = M.method',
+    assigned: 'local assigned = function(...) BODY end f = assigned',
+    field: 'f = ({ field = function() BODY end }).field',
+    'two words': 'f = ({ ["two words"] = function() BODY end })["two words"]',
+    second: 'local function first(a) end local function second(b) BODY end f = second',
+    real: 'local _ = "function fake()" local function real() BODY end f = real -- function other()',
+    '': 'f = (function() BODY end)',
+  };
+  const lines = Object.values(declarations).map((line, at) => `${line.replace('BODY', `mark('C${at}', {})`)}\nf()\n`);
+  const source = `${MARK}porthole.start_timeline() local M, f = {}\n${lines.join('')}`;
+  for (const saved of [source, `\ufeff${source.replaceAll('\n', '\r\n')}`]) {
+    const snapshot = await timelineOf(t, saved);
+    assert.deepEqual(lines.map((_, at) => snapshot.only(`C${at}`).trace.info.name), Object.keys(declarations));
+  }
+});
+
+test('a table is charged to the line of its constructor', needsLua, async (t) => {
+  const source = `${MARK}porthole.start_timeline()
+    for i = 1, 3 do
+      local unrelated = i * 2
+      local outer = { -- outer
+        true, { 1, 2 }, -- inner
+      }
+      mark('Outer', outer)
+      mark('Inner', outer[2])
+    end`;
+  const snapshot = await timelineOf(t, source);
+  for (const name of ['Outer', 'Inner']) {
+    const lines = snapshot.instances(name).flatMap((node) => [node.trace.line, node.follow('(array part)').trace.line]);
+    assert.deepEqual(lines, Array(6).fill(lineOf(source, `-- ${name.toLowerCase()}`)));
+  }
+});
+
+test('stacks go through tail calls, C functions and coroutines', needsLua, async (t) => {
+  const snapshot = await timelineOf(t, `${MARK}
+    local function make(name) mark(name, {}) end
+    local function tail() return make('Tail') end
+    local function generate() while true do make(coroutine.yield()) end end
+    local older = coroutine.create(generate)
+    coroutine.resume(older)
+    local function left() coroutine.resume(older, 'Left') end
+    local function right() coroutine.resume(older, 'Right') end
+    porthole.start_timeline()
+    tail() pcall(make, 'Protected') left() coroutine.wrap(right)()`);
+  assert.equal(stackOf(snapshot.only('Tail')), 'make');
+  assert.equal(stackOf(snapshot.only('Protected')), 'make < pcall');
+  assert.equal(stackOf(snapshot.only('Left')), 'make < generate < coroutine.resume < left');
+  assert.equal(stackOf(snapshot.only('Right')), 'make < generate < coroutine.resume < right < (wrapped coroutine)');
+});
+
+test('each of thousands of coroutines is told from the others', needsLua, async (t) => {
+  const snapshot = await timelineOf(t, `${MARK}
+    local function even() while true do mark('Even', {}) coroutine.yield() end end
+    local function odd() while true do mark('Odd', {}) coroutine.yield() end end
+    local all = {}
+    for i = 1, 1000 do all[i] = coroutine.create(i % 2 == 0 and even or odd) end
+    porthole.start_timeline()
+    for i = 1001, 2000 do all[i] = coroutine.create(i % 2 == 0 and even or odd) end
+    for round = 1, 3 do for i, each in ipairs(all) do
+      if i % 7 == round then debug.sethook(each) end
+      coroutine.resume(each)
+    end end`);
+  for (const name of ['Even', 'Odd']) {
+    assert.deepEqual(snapshot.instances(name).map(stackOf), Array(3000).fill(`${name.toLowerCase()} < coroutine.resume`));
+  }
+});
+
+test('a very deep stack keeps its innermost frames, and later ones are whole', needsLua, async (t) => {
+  const snapshot = await timelineOf(t, `${MARK}porthole.start_timeline()
+    local function dive(n, name) if n == 0 then mark(name, {}) else local _ = {} dive(n - 1, name) end end
+    dive(5000, 'Deep') dive(1, 'Shallow')`);
+  assert.match(stackOf(snapshot.only('Deep')), /^(dive < ){512}\(truncated\)/);
+  assert.equal(stackOf(snapshot.only('Shallow')), 'dive < dive');
+});
+
+test('a function that is freed does not lend its name to the next at its address', needsLua, async (t) => {
+  const snapshot = await timelineOf(t, `${MARK}porthole.start_timeline()
+    for i = 1, 30 do mark('Made', load(('local function f%d() return {} end return (f%d())'):format(i, i))()) collectgarbage() end`);
+  assert.equal(new Set(snapshot.instances('Made').map((node) => node.trace.info.name)).size, 30);
+});
+
+test('allocation sampling counts what is alive, growth of arrays included', needsLua, async (t) => {
+  const target = await runLua(t, `
+    local function objects() local all = {} for i = 1, 2^16 do all[i] = {} end return all end
+    local function garbage() for _ = 1, 2^16 do local _ = {} end end
+    porthole.start_heap_profile { interval = 1024 }
+    keep = coroutine.wrap(objects)() garbage()
+    porthole.stop_heap_profile('out')`);
+  const { head } = JSON.parse(target.read('out'));
+  const expected = 2 ** 16 * (56 + 16);
+  assert.ok(Math.abs(sampledBytesUnder(head, 'objects') / expected - 1) < 0.1);
+  assert.equal(sampledBytesUnder(head, 'garbage'), 0);
+});
+
+test('CPU time is charged inside coroutines, however many there are', needsLua, async (t) => {
+  const profile = await profileOf(t, `
+    local function worker() while true do spin(coroutine.yield()) end end
+    local all = {} for i = 1, 500 do all[i] = coroutine.create(worker) coroutine.resume(all[i]) end
+    for i = 1, 500, 50 do coroutine.resume(all[i], 0.02) end`);
+  assert.ok(profile.count(/^spin < worker < coroutine\.resume < main chunk/) > 20);
+  assert.equal(profile.count(/^spin < (?!worker < coroutine\.resume)/), 0);
+});
+
+test('time in a C function, and in the collector, is charged there', needsLua, async (t) => {
+  const profile = await profileOf(t, `
+    local text, heap = ('a'):rep(300), {}
+    for i = 1, 1e5 do heap[i] = {} end
+    local function repeated(f, ...) local stop = os.clock() + 0.1 repeat f(...) until os.clock() > stop end
+    repeated(string.find, text, '.-.-b') collectgarbage('incremental') repeated(collectgarbage)`);
+  assert.ok(profile.count(/^string\.find < repeated/) > 10 * profile.count(/^repeated/));
+  assert.ok(profile.count(/^\(garbage collector\) < collectgarbage < repeated/) > 10);
+  assert.equal(profile.count(/^\(garbage collector\) < string\.find/), 0);
+});
