@@ -1,10 +1,17 @@
 # One Catch2 program per layer, so that a test sees only what its layer may include.
 find_package(Boost 1.81 REQUIRED CONFIG)
-find_package(Catch2 2 REQUIRED)
+find_package(Catch2 REQUIRED)
 
-add_library(catch_main STATIC main.cpp)
-target_link_libraries(catch_main PUBLIC Catch2::Catch2)
-target_compile_options(catch_main PRIVATE -O0)
+# Debian 12 has Catch2 2. Debian 13 and Ubuntu 24.04 have Catch2 3.
+if(Catch2_VERSION VERSION_LESS 3)
+  add_library(catch_main STATIC main.cpp)
+  target_link_libraries(catch_main PUBLIC Catch2::Catch2)
+  target_compile_options(catch_main PRIVATE -O0)
+else()
+  add_library(catch_main INTERFACE)
+  target_link_libraries(catch_main INTERFACE Catch2::Catch2WithMain)
+  target_include_directories(catch_main INTERFACE catch2_v3)
+endif()
 
 function(porthole_unit_tests name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FOLDERS;LIBRARIES")
