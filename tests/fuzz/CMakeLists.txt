@@ -22,3 +22,4 @@ add_library(fuzz_replay OBJECT replay.cpp)
 
 porthole_fuzzer(cdp_message porthole_agent porthole_protocol)
 target_include_directories(cdp_message_fuzzer PRIVATE ../unit ${PROJECT_SOURCE_DIR}/agent)
+porthole_fuzzer(tick_log porthole_analysis)
