@@ -57,12 +57,13 @@ MachineCode::MachineCode(FunctionId function, const CodeInfo& info)
       lines_(info.lines.begin(), info.lines.end()) {
   std::erase_if(no_frame_, [](const NoFrameRange& range) { return range.end <= range.begin; });
   std::ranges::sort(no_frame_, {}, &NoFrameRange::begin);
-  std::ranges::stable_sort(lines_, {}, &CodeLine::offset);
+  std::ranges::sort(lines_, {}, [](CodeLine each) { return std::pair(each.offset, each.line); });
 }
 
 const NoFrameRange* MachineCode::no_frame_at(std::uint64_t offset) const {
-  auto range = std::ranges::upper_bound(no_frame_, offset, {}, &NoFrameRange::begin);
-  return range != no_frame_.begin() && offset < (--range)->end ? &*range : nullptr;
+  const auto after = std::ranges::upper_bound(no_frame_, offset, {}, &NoFrameRange::begin);
+  return after != no_frame_.begin() && offset < std::prev(after)->end ? &*std::prev(after)
+                                                                      : nullptr;
 }
 
 std::uint32_t MachineCode::line_at(std::uint64_t offset) const {
@@ -91,8 +92,9 @@ bool walk_frames(const Registers& registers, const StackBounds& bounds, const Ma
       if (crossing == nullptr) return true;
       const auto frame = reinterpret_cast<std::uint64_t>(crossing->native_frame());
       crossing = crossing->outer();
-      if (!unwinder.leave_frame(frame) || (range = code.find(unwinder.pc())) == nullptr)
-        return false;
+      if (!unwinder.leave_frame(frame)) return false;
+      range = code.find(unwinder.pc());
+      if (range == nullptr) return false;
     }
     stack.is_truncated = stack.depth == stack.pcs.size();
     if (stack.is_truncated) return true;

@@ -55,15 +55,13 @@ bool is_blocked(int signal) {
   return sigismember(&blocked, signal) == 1;
 }
 
-/// Takes a waiting signal, which must not reach the host: by default it would end the process.
-void discard_waiting(int signal) {
+/// Lets in any signal of ours that is still on its way, since by default it would end the process.
+void receive_waiting(int signal) {
   sigset_t only;
   sigset_t before;
   sigemptyset(&only);
   sigaddset(&only, signal);
-  pthread_sigmask(SIG_BLOCK, &only, &before);
-  const timespec no_wait{};
-  sigtimedwait(&only, nullptr, &no_wait);
+  pthread_sigmask(SIG_UNBLOCK, &only, &before);
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }
 
@@ -104,10 +102,10 @@ SignalProbe::~SignalProbe() {
   std::atomic<SignalProbe*>* link = &first_on_thread;
   while (*link != this) link = &link->load()->next_on_thread_;
   *link = next_on_thread_.load();
+  receive_waiting(signal_);
 
   const std::scoped_lock lock(installations_mutex);
   Installation& installation = installations.at(signal_);
-  if (is_pending()) discard_waiting(signal_);
   if (--installation.probes == 0) sigaction(signal_, &installation.hosts, nullptr);
 }
 

@@ -120,7 +120,11 @@ void Jit::on_hot(std::size_t function, Slot* slots) noexcept {
   Jit& jit = *static_cast<Jit*>(const_cast<void*>(slots[-1].entry));
   // With this mark, the time that compiling takes shows under the function that asked for it.
   const porthole::Crossing from_generated_code(jit, __builtin_frame_address(0));
-  jit.install(function, compile(jit.program_, function, CodeTier::Optimized));
+  try {
+    jit.install(function, compile(jit.program_, function, CodeTier::Optimized));
+  } catch (const std::exception&) {
+    return;  // It stays as it is. No exception could unwind through generated code.
+  }
 }
 
 // The version that this replaces may still be on the stack, so it stays until `collect`.

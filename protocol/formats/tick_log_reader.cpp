@@ -88,12 +88,7 @@ class RowParser {
   void read(DroppedTick& row) { row = {time()}; }
   void read(ProducersBegin& row) { row = {time()}; }
   void read(ProducersEnd&) {}
-
-  void read(Version& row) {
-    row = {number("version"), number("version"), number("version")};
-    // Or a log whose lines end in CR alone would pass for an empty one.
-    if (std::ranges::count(rest_, ',') > 2) fail("it has too many fields");
-  }
+  void read(Version& row) { row = {number("version"), number("version"), number("version")}; }
 
   void read(CodeCreation& row) {
     row.type = trimmed(field("type"));
@@ -104,7 +99,11 @@ class RowParser {
     // V8 does not escape the commas in a function's name, so the last two fields end it.
     const auto commas = std::ranges::count(rest_, ',');
     row.name = text("name", std::max<std::ptrdiff_t>(commas - 2, 0));
-    if (!has_more_ || row.type == "RegExp") return;
+    if (row.type == "RegExp") return;  // Its name is its source, in which spaces count.
+    if (!has_more_) {
+      row.name = trimmed(row.name);
+      return;
+    }
     row.function = number("function address");
     row.tier = tier();
   }
@@ -221,6 +220,9 @@ std::optional<Row> Reader::parse(const Line& line) {
   RowParser parser(line.text, stack_, text_);
   auto row = parser.parse();
   if (!row) return std::nullopt;
+  if (!is_log_ && line.text.find('\r') != std::string_view::npos) {
+    throw FormatError("its lines end in CR alone; save it with LF or CRLF");
+  }
   if (line.ending == Ending::TooLong) {
     on_problem_(line_number_, "it is longer than 1 MiB");
   } else if (!parser.fault().empty()) {

@@ -11,7 +11,8 @@ import { start } from './support/target.mjs';
 import { assertAgreesWithNode, logsTicks, tickReport } from './support/ticks.mjs';
 
 const jit = resolve(build, 'bin/example-jit');
-const SAMPLES = Number(process.env.PORTHOLE_SAMPLES ?? 5000);
+const FEW_SAMPLES = 5000;
+const SAMPLES = Number(process.env.PORTHOLE_SAMPLES ?? FEW_SAMPLES);
 const skip =
   (!existsSync(jit) && 'the example was not built') ||
   (/thread/.test(process.env.PORTHOLE_SANITIZE) && 'ThreadSanitizer delays signals');
@@ -58,7 +59,7 @@ test('no sample has an impossible stack', { skip }, async (t) => {
 
 test('some have when the no-frame ranges are withheld', { skip }, async (t) => {
   const target = launch(t, '--runs=0', '--inspect=0', '--withhold-ranges');
-  const { impossible, summary } = await profileStacks(target, SAMPLES);
+  const { impossible, summary } = await profileStacks(target, FEW_SAMPLES);
   t.diagnostic(summary);
   assert.ok(impossible.some(([stack]) => stack.startsWith('hash < fib')));
 });

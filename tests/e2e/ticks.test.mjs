@@ -31,7 +31,9 @@ test("agrees with Node's processor on Node's log", async (t) => {
   await logsTicks(node, 'v8.log', 2000);
   node.process.kill('SIGKILL');
   await node.exited();
-  writeFileSync(node.path('whole.log'), node.read('v8.log').replace(/[^\n]+$/, ''));
+  // Node's processor leaves out a last line with no ending, even one that can be read.
+  const log = node.read('v8.log');
+  writeFileSync(node.path('whole.log'), log.slice(0, log.lastIndexOf('\n') + 1));
 
   const { ours } = await assertAgreesWithNode(node.path('whole.log'));
   assert.equal(ours.problemCount, 0);

@@ -35,7 +35,7 @@ ElfSymbols::ElfSymbols(const std::string& path) {
   if (Elf* debug_file = open(debug_file_path(file))) read_symbols(debug_file);
   // Of several names for one address, `find` meets the last: the widest, and then the shortest,
   // which is "free" and not "__libc_free".
-  std::ranges::stable_sort(symbols_, [](const Symbol& a, const Symbol& b) {
+  std::ranges::sort(symbols_, [](const Symbol& a, const Symbol& b) {
     if (a.address != b.address) return a.address < b.address;
     return a.size != b.size ? a.size < b.size : std::strlen(a.name) > std::strlen(b.name);
   });

@@ -19,7 +19,8 @@ std::vector<PathTree::Row> PathTree::outline(double min_share) const {
     const auto [node, depth] = upcoming.back();
     upcoming.pop_back();
     if (node != 0) rows.push_back({depth - 1, nodes_[node].step, nodes_[node].weight});
-    std::ranges::stable_sort(children[node], {}, [this](auto each) { return nodes_[each].weight; });
+    std::ranges::sort(children[node], {},
+                      [this](auto each) { return std::pair(nodes_[each].weight, each); });
     for (const std::uint32_t each : children[node]) upcoming.push_back({each, depth + 1});
   }
   return rows;

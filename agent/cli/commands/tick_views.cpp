@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 
 #include "cdp/json_writer.h"
 #include "cli/io/table.h"
@@ -74,8 +75,8 @@ std::vector<std::uint32_t> busiest_functions(const TickReport& report) {
   for (std::uint32_t i = 0; i < report.functions.size(); ++i) {
     if (report.functions[i].total > 0) order.push_back(i);
   }
-  std::ranges::stable_sort(order, std::greater(), [&report](std::uint32_t i) {
-    return std::pair(report.functions[i].self, report.functions[i].total);
+  std::ranges::sort(order, std::greater(), [&report](std::uint32_t i) {
+    return std::tuple(report.functions[i].self, report.functions[i].total, i);
   });
   return order;
 }
@@ -92,7 +93,9 @@ std::vector<Call> busiest_calls(const TickReport& report) {
   for (const PathTree::Node& node : nodes) {
     if (node.parent != 0) calls.push_back({nodes[node.parent].step, node.step, node.weight});
   }
-  std::ranges::stable_sort(calls, std::greater(), &Call::ticks);
+  std::ranges::sort(calls, std::greater(), [](const Call& call) {
+    return std::tuple(call.ticks, call.callee, call.caller);
+  });
   return calls;
 }
 

@@ -60,7 +60,8 @@ TEST_CASE("each kind of row is read as it was written, however the bytes arrive"
 }
 
 TEST_CASE("CRLF, blank lines, indentation and rows of other kinds change nothing") {
-  const std::string line_end = GENERATE("\r\n", "\n\n \t\n", "\n  ", "\nprofiler,begin,1000\n");
+  const std::string line_end =
+      GENERATE("\r\n", " \n", "\n\n \t\n", "\n  ", "\nprofiler,begin,1000\n");
   std::string messy;
   for (const char c : every_row) messy += c == '\n' ? line_end : std::string(1, c);
   CHECK(reread(messy) == every_row);
@@ -110,9 +111,9 @@ TEST_CASE("a log that was cut off keeps its earlier rows") {
 
 TEST_CASE("a file that is no log is refused") {
   const std::string text = GENERATE(as<std::string>(), "", "\n\n", "a,b\n1,2\n", "tick,tock\n",
-                                    "v8-version,1,2,3,4,0\rtick,0x1,1,0,0x0,0\r",
                                     std::string(3 * Reader::max_row_bytes, '{'));
   CHECK_THROWS_WITH(reread(text), Catch::Contains("not a tick log"));
+  CHECK_THROWS_WITH(reread("v8-version,1,2,3,4,0\rtick,0x1,1,0,0x0,0\r"), Catch::Contains("CR"));
 }
 
 TEST_CASE("a function's name and place survive being joined") {
