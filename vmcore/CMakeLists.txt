@@ -1,1 +1,15 @@
-# The demo VM.
+# The demo VM. The engine includes nothing of the agent.
+find_package(double-conversion REQUIRED)
+find_package(fmt REQUIRED)
+find_package(Threads REQUIRED)
+
+add_library(demovm_engine STATIC)
+porthole_sources(demovm_engine heap runtime builtins syntax compiler interpreter)
+target_include_directories(demovm_engine PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+# The collector reads every cell as plain words and values.
+target_compile_options(demovm_engine PUBLIC -fno-strict-aliasing)
+target_link_libraries(demovm_engine PRIVATE double-conversion::double-conversion fmt::fmt Threads::Threads)
+
+# --gc-stress collects at every allocation, which is too slow to test without optimisation.
+set_source_files_properties(heap/scavenger.cpp heap/compactor.cpp heap/marker.cpp
+                            runtime/weak_cell_set.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Debug>:-O1>)

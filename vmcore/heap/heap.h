@@ -36,10 +36,13 @@ class External {
  public:
   virtual ~External() = default;
   size_t external_size() const { return external_size_; }
+  // Unlike its address, never reused within a heap.
+  uint64_t serial() const { return serial_; }
 
  private:
   friend class Heap;
   size_t external_size_ = 0;
+  uint64_t serial_ = 0;
 };
 
 // What the heap needs of the VM around it.
@@ -180,7 +183,10 @@ class Heap {
   void sweep_externals(std::vector<OwnedExternal>& externals, const Relocation& relocation);
   void collect_nursery();
   void collect_old_space();
+  void reset_nursery();
+  void plan_next_full_collection();
   size_t old_size() const { return old_top_ - old_begin_; }
+  size_t total_size() const { return old_size() + external_size_; }
 
   // The fast paths read only these four.
   char* top_ = nullptr;
@@ -208,6 +214,7 @@ class Heap {
   std::vector<OwnedExternal> young_externals_;
   std::vector<OwnedExternal> old_externals_;
   size_t external_size_ = 0;
+  uint64_t externals_adopted_ = 0;
   size_t recent_external_size_ = 0;  // Added since the last collection.
 
   AllocationListener* allocation_listener_ = nullptr;

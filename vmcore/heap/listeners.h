@@ -35,7 +35,11 @@ class Relocation {
   // The new address of the cell that started at `address`, within the range, or null if it died.
   Cell* forward(const void* address) const {
     if (is_nursery()) return static_cast<const Cell*>(address)->forwarding_address();
-    if (!marks_->is_marked(address)) return nullptr;
+    return marks_->is_marked(address) ? slide(address) : nullptr;
+  }
+
+  // In the old space: where a live cell at `address`, or failing that the next one, goes.
+  Cell* slide(const void* address) const {
     return reinterpret_cast<Cell*>(new_base_ + marks_->live_bytes_before(address));
   }
 

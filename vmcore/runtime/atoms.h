@@ -15,6 +15,7 @@ Local<PropertyKey> source_key(Vm& vm, std::string_view utf8);
 Local<PropertyKey> source_key(Vm& vm, std::u16string_view units);
 
 // Text that came from data. `text` must not be a view of a heap string.
+Local<String> text_atom(Vm& vm, TextView text);
 Local<PropertyKey> text_key(Vm& vm, TextView text);
 Local<PropertyKey> string_key(Vm& vm, Handle<String> string);
 // For any integer up to 2^53: past the last array index, the key is an atom.

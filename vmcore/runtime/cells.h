@@ -9,6 +9,8 @@
 //   entry(Value& key, Value& value)  of a hash table
 //   ephemerons(WeakTable&)           all the entries of a weak table
 //   external(name, const External*)  memory that the cell owns outside the heap; may be null
+//
+// A cell's visit() runs in the middle of collections, so it must not look into other cells.
 #pragma once
 
 #include "interpreter/code.h"
@@ -43,8 +45,8 @@ void visit_class_fields(Cell* cell, Visitor& visitor) {
 
 // Every reference in the cell.
 template <typename Visitor>
-void visit_cell(Cell* cell, Visitor& visitor) {
-  with_class(cell, [&]<typename T>(T* typed) {
+[[gnu::always_inline]] inline void visit_cell(Cell* cell, Visitor& visitor) {
+  with_class(cell, [&]<typename T>(T* typed) __attribute__((always_inline)) {
     if constexpr (std::derived_from<T, Object>) {
       visitor.shape(*typed);
       visitor.field("properties", typed->overflow);

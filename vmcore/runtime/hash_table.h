@@ -35,6 +35,7 @@ struct HashTable : Cell {
   uint32_t capacity = 0;
   uint32_t used = 0;  // Removed entries included.
   uint32_t count = 0;
+  uint32_t first = 0;  // Every entry before this has been removed.
 
   std::span<Entry> entries() const { return {trailing<Entry>(this), used}; }
   bool is_full() const { return used == capacity; }
@@ -59,6 +60,7 @@ struct HashTable : Cell {
     entry.key.clear();
     entry.value.clear();
     --count;
+    while (first < used && entries()[first].key.is_hole()) ++first;
   }
 
   void visit(auto& v) {

@@ -41,6 +41,7 @@ namespace demovm {
   X(set, "set")                         \
   X(source, "source")                   \
   X(stack, "stack")                     \
+  X(stack_trace_limit, "stackTraceLimit") \
   X(string, "string")                   \
   X(symbol, "symbol")                   \
   X(then, "then")                       \

@@ -42,6 +42,8 @@ void iterate(Vm& vm, const IteratorRecord& record, Each&& each) {
 bool has_plain_iteration(Vm& vm, Value value);
 LocalList iterable_to_list(Vm& vm, Handle<Value> iterable);
 
+// [first, second]
+Local<Array> new_pair(Vm& vm, Handle<Value> first, Handle<Value> second);
 // { value, done }
 Local<Object> new_iterator_result(Vm& vm, Handle<Value> value, bool done);
 Local<ArrayIterator> new_array_iterator(Vm& vm, Handle<Object> iterated, IterationKind yields);

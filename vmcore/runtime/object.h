@@ -21,11 +21,22 @@ struct Object : Cell {
   Field<> elements;
 
   Object* prototype() const { return shape()->prototype; }
+  bool inherits_from(const Object* ancestor) const {
+    const Object* link = prototype();
+    while (link != nullptr && link != ancestor) link = link->prototype();
+    return link != nullptr;
+  }
   bool is_extensible() const { return shape()->is_extensible; }
 
   Value& slot(Slot where) {
     char* const base = reinterpret_cast<char*>(where.is_inline() ? this : overflow.as_cell());
     return *reinterpret_cast<Value*>(base + where.offset());
+  }
+  // In the order of their properties. T is the object's own class.
+  template <typename T = Object>
+  Value* inline_slots() const {
+    assert(kind() == T::kinds.first);
+    return trailing<Value>(static_cast<const T*>(this));
   }
   // Whether the storage for a slot exists, so that adding its property allocates nothing.
   bool has_room_for(Slot where) const {

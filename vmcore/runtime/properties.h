@@ -53,6 +53,8 @@ bool set_with_receiver(Vm& vm, Handle<Object> object, Handle<PropertyKey> key, H
 
 bool has_property(Vm& vm, Handle<Object> object, Handle<PropertyKey> key);
 bool has_own_property(Vm& vm, Handle<Object> object, Handle<PropertyKey> key);
+// Whether it is an own property, and enumerable.
+bool is_enumerable(Vm& vm, Handle<Object> object, Handle<PropertyKey> key);
 // Runs no script.
 std::optional<PropertyDescriptor> get_own_property(Vm& vm, Handle<Object> object,
                                                    Handle<PropertyKey> key);
@@ -91,7 +93,7 @@ Local<Value> species_constructor(Vm& vm, Handle<Object> object, Handle<Object> f
 //
 // A cacheable result holds for any object of the same shape: for good if the property is its own,
 // and otherwise while vm.prototype_epoch stays the same. That covers a property that is absent, and
-// so the adding of one: cache the shapes before and after if neither is a dictionary.
+// so the adding of one: cache the shapes before and after if the one is the other's parent.
 struct CacheableLookup {
   bool is_cacheable = false;
   Object* holder = nullptr;  // Null if the property is absent.

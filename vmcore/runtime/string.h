@@ -21,6 +21,7 @@ class TextView {
   bool empty() const { return size_ == 0; }
   // A wide text may still hold only Latin-1 characters.
   bool is_wide() const { return wide_; }
+  bool fits_latin1() const;
   std::string_view latin1() const { return {static_cast<const char*>(data_), size_}; }
   std::u16string_view utf16() const { return {static_cast<const char16_t*>(data_), size_}; }
 
@@ -40,8 +41,8 @@ class TextView {
   // The same for both widths; 28 bits, and never 0.
   uint32_t hash() const;
 
-  void copy_to(char* latin1) const;
-  void copy_to(char16_t* utf16) const;
+  void copy_to(char* latin1_out) const;
+  void copy_to(char16_t* utf16_out) const;
   std::u16string to_utf16() const;
   // A lone surrogate becomes U+FFFD.
   std::string to_utf8() const;
@@ -54,6 +55,8 @@ class TextView {
 
 // Each malformed sequence becomes U+FFFD.
 std::u16string decode_utf8(std::string_view text);
+void append_utf16(std::u16string& out, char32_t point);
+bool is_ascii(std::string_view text);
 
 struct String : Cell {
   static constexpr KindRange kinds{CellKind::FlatString, CellKind::Substring};
@@ -87,6 +90,11 @@ struct FlatString : String {
   TextView text() const {
     return is_wide ? TextView(std::u16string_view(utf16(), length))
                    : TextView(std::string_view(latin1(), length));
+  }
+
+  // Copies `part` in, from the index `at` on. It must fit the string's width.
+  void fill(size_t at, TextView part) const {
+    is_wide ? part.copy_to(utf16() + at) : part.copy_to(latin1() + at);
   }
 
   void visit(auto&) {}

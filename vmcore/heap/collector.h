@@ -1,0 +1,72 @@
+// The phases of a collection, which heap.cpp puts in order.
+#pragma once
+
+#include <cstring>
+#include <vector>
+
+#include "heap/heap.h"
+
+namespace demovm {
+
+// Copies every live nursery cell to `to`, and returns the end of the copies.
+char* scavenge(Heap& heap, std::span<Value* const> remembered, char* to);
+
+// What marking learns of the live cells that start in one stretch of the old space. If none of
+// them moves or refers to a cell that does, compaction need not look at them.
+struct Region {
+  static constexpr size_t size = size_t{32} << 10;
+
+  uintptr_t first_cell = UINTPTR_MAX;
+  uintptr_t highest_target = 0;
+};
+
+// Marks what the roots reach, and clears the weak references to the rest. The nursery is empty.
+std::vector<Region> mark_live_cells(Heap& heap, MarkBitmap& marks);
+
+// Moves the survivors, and corrects every reference to them.
+void compact(Heap& heap, const MarkBitmap& marks, std::span<const Region> regions,
+             const Relocation& relocation);
+
+// `to` may overlap the cell from below.
+inline void move_cell(void* to, const Cell* cell, size_t size) {
+  constexpr size_t worth_a_call = 128;
+  if (size > worth_a_call) {
+    std::memmove(to, cell, size);
+    return;
+  }
+  // Volatile, or the compiler turns the loop back into that call.
+  auto* const words = static_cast<volatile uint64_t*>(to);
+  const auto* const source = reinterpret_cast<const uint64_t*>(cell);
+  for (size_t i = 0; i < size / word_size; ++i) words[i] = source[i];
+}
+
+// A visitor of cells and roots that hands every reference to Self::reach(Value&). Self hides the
+// members that it has to treat otherwise.
+template <typename Self>
+class Tracer : public RootVisitor {
+ public:
+  void field(const char*, Value& slot) { self().reach(slot); }
+  void weak(const char*, Value& slot) { self().reach(slot); }
+  void values(std::span<Value> slots) {
+    for (Value& slot : slots) self().reach(slot);
+  }
+  void entry(Value& key, Value& value) {
+    self().reach(key);
+    self().reach(value);
+  }
+  void ephemerons(auto& table) {
+    for (auto& pair : table.entries()) entry(pair.key, pair.value);
+  }
+  void external(const char*, const External*) {}
+
+  void visit(RootGroup, const char*, std::span<Value> slots) final { self().values(slots); }
+
+ private:
+  Tracer() = default;
+  ~Tracer() = default;
+  friend Self;
+
+  Self& self() { return static_cast<Self&>(*this); }
+};
+
+}  // namespace demovm
