@@ -3,8 +3,6 @@
 namespace demovm {
 namespace {
 
-Value return_this(Vm&, const CallArgs& args) { return args.this_value; }
-
 std::string method_name(PropertyKey key) {
   if (!key.is_symbol()) return describe_key(key);
   return "[" + key.as<Symbol>()->description->to_utf8() + "]";
@@ -12,23 +10,29 @@ std::string method_name(PropertyKey key) {
 
 }  // namespace
 
+Value return_this(Vm&, const CallArgs& args) { return args.this_value; }
+
 Local<PropertyKey> BuiltinKey::resolve(Vm& vm) const {
   return key_ != nullptr ? Local(vm, *key_) : source_key(vm, name_);
 }
 
-Builder& Builder::method(BuiltinKey key, uint32_t length, NativeEntry entry, Purity purity) {
+Builder& Builder::method(BuiltinKey key, NativeInfo info) {
   const auto name = key.resolve(vm_);
-  const auto function = new_native(vm_, {method_name(name), length, entry, purity});
-  put_own(vm_, target_, name, function, attribute::hidden);
+  info.name = method_name(name);
+  put_own(vm_, target_, name, new_native(vm_, std::move(info)), attribute::hidden);
   return *this;
 }
 
 Builder& Builder::pure(BuiltinKey key, uint32_t length, NativeEntry entry) {
-  return method(key, length, entry, Purity::Pure);
+  return method(key, {"", length, entry, Purity::Pure});
 }
 
 Builder& Builder::impure(BuiltinKey key, uint32_t length, NativeEntry entry) {
-  return method(key, length, entry, Purity::Impure);
+  return method(key, {"", length, entry, Purity::Impure});
+}
+
+Builder& Builder::forwarding(BuiltinKey key, uint32_t length, NativeEntry entry, Forwarding how) {
+  return method(key, {.length = length, .entry = entry, .purity = Purity::Pure, .forwarding = how});
 }
 
 Builder& Builder::getter(BuiltinKey key, NativeEntry get, NativeEntry set) {
@@ -101,11 +105,17 @@ Local<Value> this_primitive(Vm& vm, const CallArgs& args, bool (Value::*is_type)
 }
 
 void require_new(Vm& vm, const CallArgs& args) {
-  if (!args.is_construct()) throw_type_error(vm, "Constructor " + args.callee->info->name + " requires 'new'");
+  if (!args.is_construct())
+    throw_type_error(vm, "Constructor " + args.callee->info->name + " requires 'new'");
 }
 
 Handle<Object> require_callable(Vm& vm, Handle<Value> value) {
   if (!value->is_callable()) throw_type_error(vm, describe(value) + " is not a function");
+  return value.as<Object>();
+}
+
+Handle<Object> require_constructor(Vm& vm, Handle<Value> value) {
+  if (!is_constructor(value)) throw_type_error(vm, describe(value) + " is not a constructor");
   return value.as<Object>();
 }
 

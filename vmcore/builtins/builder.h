@@ -43,6 +43,7 @@ class Builder {
   // Methods; see Purity.
   Builder& pure(BuiltinKey key, uint32_t length, NativeEntry entry);
   Builder& impure(BuiltinKey key, uint32_t length, NativeEntry entry);
+  Builder& forwarding(BuiltinKey key, uint32_t length, NativeEntry entry, Forwarding how);
   // The getter must be pure. The setter is taken not to be.
   Builder& getter(BuiltinKey key, NativeEntry get, NativeEntry set = nullptr);
   Builder& value(BuiltinKey key, Handle<Value> value, Attributes attributes = attribute::hidden);
@@ -59,7 +60,7 @@ class Builder {
   Handle<Object> target() const { return target_; }
 
  private:
-  Builder& method(BuiltinKey key, uint32_t length, NativeEntry entry, Purity purity);
+  Builder& method(BuiltinKey key, NativeInfo info);
 
   Vm& vm_;
   Local<Object> target_;
@@ -71,6 +72,8 @@ Local<Object> new_constructor(Vm& vm, NativeInfo info, Handle<Object> prototype)
 Local<Object> define_constructor(Vm& vm, NativeInfo info, Handle<Object> prototype);
 // A global plain object with a toStringTag, such as Math.
 Local<Object> define_namespace(Vm& vm, const char* name);
+
+Value return_this(Vm& vm, const CallArgs& args);
 
 // Checks of a call. Each throws a TypeError.
 
@@ -86,6 +89,7 @@ Handle<T> this_as(Vm& vm, const CallArgs& args) {
 Local<Value> this_primitive(Vm& vm, const CallArgs& args, bool (Value::*is_type)() const);
 void require_new(Vm& vm, const CallArgs& args);
 Handle<Object> require_callable(Vm& vm, Handle<Value> value);
+Handle<Object> require_constructor(Vm& vm, Handle<Value> value);
 Handle<Object> require_object(Vm& vm, Handle<Value> value);
 
 }  // namespace demovm

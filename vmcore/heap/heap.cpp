@@ -62,7 +62,8 @@ Heap::Heap(HeapOwner& owner, const HeapOptions& options)
 Heap::~Heap() = default;
 
 void* Heap::allocate_slowly(size_t size) {
-  if (top_ + size > young_end_) [[unlikely]] make_room(0);
+  if (top_ + size > young_end_) [[unlikely]]
+    make_room(0);
   settle_budget();
   char* const address = top_;
   budget_top_ = top_ = address + size;

@@ -28,7 +28,8 @@ class Marker final : public Tracer<Marker> {
   }
 
   [[gnu::always_inline]] void values(std::span<Value> slots) {
-    if (slots.size() > batch_size) [[unlikely]] return reach_in_batches(slots);
+    if (slots.size() > batch_size) [[unlikely]]
+      return reach_in_batches(slots);
     for (const Value slot : slots) reach(slot);
   }
 
@@ -82,7 +83,8 @@ class Marker final : public Tracer<Marker> {
     Region& region = regions_[(address - begin_) / Region::size];
     region.first_cell = std::min(region.first_cell, address);
     region.highest_target = std::max(region.highest_target, highest_target_);
-    if (!waiting_values_.empty()) [[unlikely]] release_values_of(cell);
+    if (!waiting_values_.empty()) [[unlikely]]
+      release_values_of(cell);
   }
 
   [[gnu::noinline]] void reach_in_batches(std::span<Value> slots) {

@@ -64,6 +64,7 @@ struct WeakRef : Object {
   static constexpr KindRange kinds{CellKind::WeakRef};
 
   Field<> target;  // The hole once it has died.
+  uint64_t kept_in_job = 0;
 
   void visit(auto& v) { v.weak("target", target); }
 };

@@ -19,7 +19,8 @@ uint32_t existing_hash(Value key) {
 
 void init_collection(Vm& vm, Handle<KeyedCollection> collection) {
   const bool is_weak = collection->is<WeakMap>() || collection->is<WeakSet>();
-  auto* const table = HashTable::allocate(vm, 4, is_weak ? CellKind::WeakTable : CellKind::HashTable);
+  auto* const table =
+      HashTable::allocate(vm, 4, is_weak ? CellKind::WeakTable : CellKind::HashTable);
   collection->table.set(vm, table);
 }
 
@@ -32,8 +33,8 @@ HashTable::Entry* collection_find(Vm& vm, Handle<KeyedCollection> collection, Ha
   auto* const string = key->as<String>();
   const uint32_t hash = string->hash();
   return collection->table->find_if(hash, [&](const HashTable::Entry& entry) {
-    return entry.key.is_identical(string) ||
-           (entry.hash == hash && entry.key.is_string() && entry.key.as<String>()->view() == string->view());
+    return entry.key.is_identical(string) || (entry.hash == hash && entry.key.is_string() &&
+                                              entry.key.as<String>()->view() == string->view());
   });
 }
 
@@ -44,7 +45,8 @@ void collection_set(Vm& vm, Handle<KeyedCollection> collection, Handle<Value> ke
   HashTable* const table = HashTable::with_room(vm, Local(vm, collection->table.get()));
   collection->table.set(vm, table);
   const Value normal = normalize(key);
-  const uint32_t hash = normal.is_object() ? identity_hash(vm, normal.as<Object>()) : existing_hash(normal);
+  const uint32_t hash =
+      normal.is_object() ? identity_hash(vm, normal.as<Object>()) : existing_hash(normal);
   table->add(vm, normal, hash, value);
 }
 
@@ -87,7 +89,8 @@ HashTable::Entry* next_entry(Heap& heap, CollectionIterator* iterator) {
   // A rebuilt table has no gaps, so the place in it is the number of entries that were passed.
   for (; !table->successor.is_hole(); table = table->successor) {
     const auto passed = table->entries().first(std::min(iterator->index, table->used));
-    iterator->index = std::ranges::count_if(passed, [](const auto& entry) { return !entry.key.is_hole(); });
+    iterator->index =
+        std::ranges::count_if(passed, [](const auto& entry) { return !entry.key.is_hole(); });
   }
   iterator->table.set(heap, table);
 

@@ -63,7 +63,8 @@ double text_to_number(TextView text) {
   if (bytes.size() > 2 && bytes[0] == '0') {
     const int prefix = bytes[1] | 0x20;
     const int bits_per_digit = prefix == 'x' ? 4 : prefix == 'o' ? 3 : prefix == 'b' ? 1 : 0;
-    if (bits_per_digit != 0) return parse_power_of_two_radix(std::string_view(bytes).substr(2), bits_per_digit);
+    if (bits_per_digit != 0)
+      return parse_power_of_two_radix(std::string_view(bytes).substr(2), bits_per_digit);
   }
   using Converter = double_conversion::StringToDoubleConverter;
   int used = 0;
@@ -142,8 +143,9 @@ Local<String> to_string(Vm& vm, Handle<Value> value) {
   if (value->is_number()) return new_string(vm, number_to_text(value->as_number()));
   if (value->is_symbol()) throw_type_error(vm, "Cannot convert a Symbol value to a string");
   if (value->is_object()) return to_string(vm, to_primitive(vm, value, PreferredType::String));
-  const auto& name = value->is_boolean() ? (value->is_true() ? vm.names.true_text : vm.names.false_text)
-                                         : (value->is_null() ? vm.names.null : vm.names.undefined);
+  const auto& name = value->is_boolean()
+                         ? (value->is_true() ? vm.names.true_text : vm.names.false_text)
+                         : (value->is_null() ? vm.names.null : vm.names.undefined);
   return Local(vm, name.as<String>());
 }
 
@@ -172,7 +174,8 @@ Local<PropertyKey> to_property_key(Vm& vm, Handle<Value> value) {
   if (value->is_symbol() || (value->is_int32() && value->as_int32() >= 0)) {
     return Local(vm, PropertyKey(*value));
   }
-  if (value->is_object()) return to_property_key(vm, to_primitive(vm, value, PreferredType::String));
+  if (value->is_object())
+    return to_property_key(vm, to_primitive(vm, value, PreferredType::String));
   if (value->is_number()) {
     const double number = value->as_number();
     const auto index = static_cast<uint32_t>(wrap_to_int32(number));

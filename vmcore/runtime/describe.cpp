@@ -68,7 +68,8 @@ std::string class_name(Vm& vm, const Shape* shape) {
   Object* const constructor = constructor_of(vm, shape);
   std::string name = constructor != nullptr ? function_name(vm, constructor) : "";
   if (!name.empty() && name != "Object") return name;
-  const auto* const tag = peek_property(shape->prototype, vm.symbols.to_string_tag).try_as<String>();
+  const auto* const tag =
+      peek_property(shape->prototype, vm.symbols.to_string_tag).try_as<String>();
   return tag != nullptr ? tag->to_utf8() : "Object";
 }
 

@@ -35,7 +35,8 @@ Value first_present(Value wanted, Value current) {
 
 void apply(Vm& vm, Handle<Object> object, Handle<PropertyKey> key,
            const PropertyDescriptor& current, const PropertyDescriptor& change) {
-  Attributes attributes = (current.attributes & ~change.present) | (change.attributes & change.present);
+  Attributes attributes =
+      (current.attributes & ~change.present) | (change.attributes & change.present);
   Local value(vm, first_present(change.value, current.value));
 
   if (change.is_accessor() || (current.is_accessor() && !change.is_data())) {
@@ -95,7 +96,8 @@ std::optional<PropertyDescriptor> get_own_property(Vm& vm, Handle<Object> object
                                                    Handle<PropertyKey> key) {
   const OwnProperty property = find_own(vm, object, key);
   if (!property) return std::nullopt;
-  if (!property.has(attribute::accessor)) return PropertyDescriptor(vm, property.value, property.attributes);
+  if (!property.has(attribute::accessor))
+    return PropertyDescriptor(vm, property.value, property.attributes);
   PropertyDescriptor descriptor(vm);
   descriptor.getter = property.value.as<Accessor>()->getter;
   descriptor.setter = property.value.as<Accessor>()->setter;
@@ -146,7 +148,8 @@ bool set_prototype(Vm& vm, Handle<Object> object, Handle<Value> prototype, OnFai
     if (on_failure == OnFailure::Throw) throw_type_error(vm, message);
     return false;
   };
-  if (*object == *vm.intrinsics.object_prototype) return fail("Object.prototype's prototype cannot be set");
+  if (*object == *vm.intrinsics.object_prototype)
+    return fail("Object.prototype's prototype cannot be set");
   if (!object->is_extensible()) return fail(describe(object) + " is not extensible");
   for (auto* link = prototype->try_as<Object>(); link != nullptr; link = link->prototype()) {
     if (link == *object) return fail("Cyclic __proto__ value");
@@ -189,8 +192,8 @@ void set_integrity(Vm& vm, Handle<Object> object, Integrity level) {
 
 bool has_integrity(Vm& vm, Handle<Object> object, Integrity level) {
   if (object->is_extensible()) return false;
-  const Attributes forbidden =
-      attribute::configurable | (level == Integrity::Frozen ? attribute::writable : attribute::none);
+  const Attributes forbidden = attribute::configurable |
+                               (level == Integrity::Frozen ? attribute::writable : attribute::none);
   const LocalList keys = own_keys(vm, object);
   for (size_t i = 0; i < keys.size(); ++i) {
     if (find_own(vm, object, keys.key(i)).has(forbidden)) return false;

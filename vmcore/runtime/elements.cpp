@@ -39,7 +39,8 @@ void make_dense_if_smaller(Vm& vm, Handle<Object> object) {
   if (!is_plain || length > count * slots_per_sparse_entry || length > max_dense_length) return;
 
   ValueArray* const dense = ValueArray::allocate(vm, length);
-  for_each_element(object, [&](uint32_t index, Value value, Attributes) { dense->set(vm, index, value); });
+  for_each_element(object,
+                   [&](uint32_t index, Value value, Attributes) { dense->set(vm, index, value); });
   set_elements(vm, object, dense);
 }
 
@@ -92,7 +93,8 @@ void put_element(Vm& vm, Handle<Object> object, uint32_t index, Handle<Value> va
     make_elements_sparse(vm, object);
     put_sparse(vm, object, PropertyKey::from_index(index), value, attributes);
   }
-  if (auto* const array = object->try_as<Array>()) array->length = std::max(array->length, index + 1);
+  if (auto* const array = object->try_as<Array>())
+    array->length = std::max(array->length, index + 1);
 }
 
 void remove_element(Vm& vm, Handle<Object> object, uint32_t index) {
@@ -117,7 +119,8 @@ void reserve_elements(Vm& vm, Handle<Object> object, uint32_t length) {
 
 void make_elements_sparse(Vm& vm, Handle<Object> object) {
   if (object->elements.is<HashTable>()) return;
-  const size_t count = std::ranges::count_if(object->dense_elements(), [](Value v) { return !v.is_hole(); });
+  const size_t count =
+      std::ranges::count_if(object->dense_elements(), [](Value v) { return !v.is_hole(); });
   HashTable* const table = HashTable::allocate(vm, count);
   for_each_element(object, [&](uint32_t index, Value value, Attributes attributes) {
     const auto key = PropertyKey::from_index(index);
@@ -136,10 +139,7 @@ bool resize_array(Vm& vm, Handle<Array> array, uint32_t length) {
     const uint32_t end = std::min<uint32_t>(array->length, array->capacity);
     if (length < end) std::fill(array->data() + length, array->data() + end, Value());
     array->length = length;
-    constexpr uint32_t not_worth_shrinking = 64;
-    if (array->capacity > not_worth_shrinking && length < array->capacity / 4) {
-      resize_dense(vm, array, 2 * length);
-    }
+    if (is_oversized(array, length)) resize_dense(vm, array, 2 * length + 4);
   }
   return array->length == length;
 }

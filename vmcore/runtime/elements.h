@@ -22,6 +22,12 @@ void remove_element(Vm& vm, Handle<Object> object, uint32_t index);
 void reserve_elements(Vm& vm, Handle<Object> object, uint32_t length);
 void make_elements_sparse(Vm& vm, Handle<Object> object);
 
+// Whether dense elements should be given up for smaller ones, once the array has this length.
+inline bool is_oversized(const Array* array, uint32_t length) {
+  constexpr uint32_t not_worth_shrinking = 64;
+  return array->capacity > not_worth_shrinking && length < array->capacity / 4;
+}
+
 // Stops short, and returns false, at an element that cannot be deleted.
 bool resize_array(Vm& vm, Handle<Array> array, uint32_t length);
 

@@ -1,5 +1,6 @@
 #include "runtime/errors.h"
 
+#include "interpreter/interpreter.h"
 #include "runtime/atoms.h"
 #include "runtime/describe.h"
 #include "runtime/properties.h"
@@ -33,9 +34,14 @@ Handle<Object> error_prototype(Vm& vm, ErrorType type) {
   return all.error_prototype;
 }
 
-Local<Object> new_error(Vm& vm, ErrorType type, std::string_view message) {
-  Local<Object> error = new_object<ErrorObject>(vm, error_prototype(vm, type), 2);
+Local<Object> new_blank_error(Vm& vm, Handle<Object> prototype) {
+  Local<Object> error = new_object<ErrorObject>(vm, prototype, 2);
   put_own(vm, error, vm.names.stack, Value::undefined(), attribute::hidden);
+  return error;
+}
+
+Local<Object> new_error(Vm& vm, ErrorType type, std::string_view message) {
+  auto error = new_blank_error(vm, error_prototype(vm, type));
   put_own(vm, error, vm.names.message, new_string(vm, message), attribute::hidden);
   capture_stack(vm, error, Value::undefined());
   return error;
@@ -56,6 +62,7 @@ void capture_stack(Vm& vm, Handle<Object> error, Handle<Value> skip_through) {
 
 void throw_value(Vm& vm, Value value) {
   vm.set_exception(value);
+  vm.interpreter().note_throw();
   throw ScriptException{};
 }
 
@@ -63,9 +70,13 @@ void throw_error(Vm& vm, ErrorType type, std::string_view message) {
   throw_value(vm, new_error(vm, type, message));
 }
 
-void throw_type_error(Vm& vm, std::string_view message) { throw_error(vm, ErrorType::TypeError, message); }
+void throw_type_error(Vm& vm, std::string_view message) {
+  throw_error(vm, ErrorType::TypeError, message);
+}
 
-void throw_range_error(Vm& vm, std::string_view message) { throw_error(vm, ErrorType::RangeError, message); }
+void throw_range_error(Vm& vm, std::string_view message) {
+  throw_error(vm, ErrorType::RangeError, message);
+}
 
 void throw_stack_overflow(Vm& vm) { throw_range_error(vm, "Maximum call stack size exceeded"); }
 

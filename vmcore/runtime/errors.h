@@ -26,6 +26,8 @@ enum class ErrorType : uint8_t {
 };
 
 Handle<Object> error_prototype(Vm& vm, ErrorType type);
+// Its stack is still to be captured.
+Local<Object> new_blank_error(Vm& vm, Handle<Object> prototype);
 Local<Object> new_error(Vm& vm, ErrorType type, std::string_view message);
 
 [[noreturn]] void throw_value(Vm& vm, Value value);

@@ -18,7 +18,9 @@ void add_length_and_name(Vm& vm, Handle<Object> function, uint32_t length, Handl
 
 void add_prototype(Vm& vm, Handle<Function> function) {
   const bool is_generator = function->code->is_generator();
-  if (!is_generator && (!function->code->is_constructor() || function->code->is_class_constructor())) return;
+  if (!is_generator &&
+      (!function->code->is_constructor() || function->code->is_class_constructor()))
+    return;
   const auto prototype = new_object(
       vm, is_generator ? vm.intrinsics.generator_prototype : vm.intrinsics.object_prototype);
   if (!is_generator) put_own(vm, prototype, vm.names.constructor, function, attribute::hidden);
@@ -29,7 +31,8 @@ void add_prototype(Vm& vm, Handle<Function> function) {
 // What the constructor and those that it extends assign to `this`.
 uint32_t expected_properties(Object* constructor) {
   uint32_t count = 0;
-  for (; constructor != nullptr && constructor->is<Function>(); constructor = constructor->prototype()) {
+  for (; constructor != nullptr && constructor->is<Function>();
+       constructor = constructor->prototype()) {
     count += constructor->as<Function>()->code->expected_properties();
   }
   return count;
@@ -66,7 +69,8 @@ Local<Shape> new_lazy_function_shape(Vm& vm, Handle<Object> prototype, CellKind 
 }
 
 void materialize_function(Vm& vm, Handle<Object> function) {
-  if (!function->shape()->is_lazy) [[likely]] return;
+  if (!function->shape()->is_lazy) [[likely]]
+    return;
   const auto shape = empty_shape(vm, Local(vm, function->prototype()), function->kind(), 0);
   function->set_shape(shape);
   if (const auto* const native = function->try_as<NativeFunction>()) {
@@ -91,7 +95,8 @@ Local<NativeFunction> new_native_closure(Vm& vm, const NativeInfo& info, Handle<
 
 bool is_constructor(Value value) {
   while (const auto* const bound = value.try_as<BoundFunction>()) value = bound->target;
-  if (const auto* const native = value.try_as<NativeFunction>()) return native->info->is_constructor;
+  if (const auto* const native = value.try_as<NativeFunction>())
+    return native->info->is_constructor;
   return value.is<Function>() && value.as<Function>()->code->is_constructor();
 }
 
@@ -125,7 +130,8 @@ Object* allocate_instance(Vm& vm, Handle<Object> new_target) {
   return allocate_object(vm, Local(vm, constructor->instance_shape.get()));
 }
 
-Local<Object> prototype_from_constructor(Vm& vm, Handle<Value> new_target, Handle<Object> fallback) {
+Local<Object> prototype_from_constructor(Vm& vm, Handle<Value> new_target,
+                                         Handle<Object> fallback) {
   if (new_target->is_undefined()) return Local(vm, fallback);
   const auto prototype = get(vm, new_target, vm.names.prototype);
   return Local(vm, prototype->is_object() ? prototype.as<Object>() : fallback);

@@ -88,8 +88,8 @@ struct BoundFunction : Object {
 // A closure is allocate_object<Function>() with such a shape; vm.intrinsics has the common one.
 Local<Shape> new_lazy_function_shape(Vm& vm, Handle<Object> prototype,
                                      CellKind kind = CellKind::Function);
-// Gives a function whose shape is_lazy its own properties, and leaves any other object alone. A class constructor gets no prototype
-// here: its definition adds that with put_own().
+// Gives a function whose shape is_lazy its own properties, and leaves any other object alone. A
+// class constructor gets no prototype here: its definition adds that with put_own().
 void materialize_function(Vm& vm, Handle<Object> function);
 
 Local<NativeFunction> new_native(Vm& vm, NativeInfo info);

@@ -20,7 +20,8 @@ void create_names(Vm& vm) {
 #define X(member, text) vm.names.member.set(source_key(vm, text));
   DEMOVM_NAMES(X)
 #undef X
-#define X(member, text) vm.symbols.member.set(PropertyKey(*new_symbol(vm, source_atom(vm, "Symbol." text))));
+#define X(member, text) \
+  vm.symbols.member.set(PropertyKey(*new_symbol(vm, source_atom(vm, "Symbol." text))));
   DEMOVM_SYMBOLS(X)
 #undef X
 
@@ -42,9 +43,11 @@ void create_prototypes(Vm& vm) {
   keep(all.object_prototype, new_object(vm, Value::null()));
 
   // Function.prototype is itself a function, and the only one that does not inherit from it.
-  all.native_function_shape.set(new_lazy_function_shape(vm, all.object_prototype, CellKind::NativeFunction));
+  all.native_function_shape.set(
+      new_lazy_function_shape(vm, all.object_prototype, CellKind::NativeFunction));
   keep(all.function_prototype, new_native(vm, {"", 0, return_undefined, Purity::Pure}));
-  all.native_function_shape.set(new_lazy_function_shape(vm, all.function_prototype, CellKind::NativeFunction));
+  all.native_function_shape.set(
+      new_lazy_function_shape(vm, all.function_prototype, CellKind::NativeFunction));
 
   keep(all.array_prototype, new_object<Array>(vm, all.object_prototype));
   keep(all.boolean_prototype, new_wrapper(vm, Value::boolean(false), all.object_prototype));
@@ -53,7 +56,8 @@ void create_prototypes(Vm& vm) {
 #define X(member, parent) keep(all.member, new_object(vm, all.parent));
   DEMOVM_PROTOTYPES(X)
 #undef X
-  for (auto& root : all.typed_array_prototypes) keep(root, new_object(vm, all.typed_array_prototype));
+  for (auto& root : all.typed_array_prototypes)
+    keep(root, new_object(vm, all.typed_array_prototype));
 }
 
 void create_shapes(Vm& vm) {
@@ -61,7 +65,8 @@ void create_shapes(Vm& vm) {
   all.object_shape.set(empty_shape(vm, all.object_prototype, CellKind::Object, 4));
   all.array_shape.set(empty_shape(vm, all.array_prototype, CellKind::Array, 0));
   all.promise_shape.set(empty_shape(vm, all.promise_prototype, CellKind::Promise, 0));
-  all.array_iterator_shape.set(empty_shape(vm, all.array_iterator_prototype, CellKind::ArrayIterator, 0));
+  all.array_iterator_shape.set(
+      empty_shape(vm, all.array_iterator_prototype, CellKind::ArrayIterator, 0));
   all.function_shape.set(new_lazy_function_shape(vm, all.function_prototype));
   all.generator_function_shape.set(new_lazy_function_shape(vm, all.generator_function_prototype));
   all.async_function_shape.set(new_lazy_function_shape(vm, all.async_function_prototype));

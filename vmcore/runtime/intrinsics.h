@@ -6,54 +6,54 @@
 namespace demovm {
 
 // X(member, text)
-#define DEMOVM_NAMES(X)                 \
-  X(arguments, "arguments")             \
-  X(boolean, "boolean")                 \
-  X(callee, "callee")                   \
-  X(cause, "cause")                     \
-  X(configurable, "configurable")       \
-  X(constructor, "constructor")         \
-  X(default_hint, "default")            \
-  X(done, "done")                       \
-  X(empty, "")                          \
-  X(enumerable, "enumerable")           \
-  X(exec, "exec")                       \
-  X(false_text, "false")                \
-  X(flags, "flags")                     \
-  X(function, "function")               \
-  X(get, "get")                         \
-  X(global, "global")                   \
-  X(groups, "groups")                   \
-  X(index, "index")                     \
-  X(input, "input")                     \
-  X(join, "join")                       \
-  X(last_index, "lastIndex")            \
-  X(length, "length")                   \
-  X(message, "message")                 \
-  X(name, "name")                       \
-  X(next, "next")                       \
-  X(null, "null")                       \
-  X(number, "number")                   \
-  X(object, "object")                   \
-  X(prototype, "prototype")             \
-  X(raw, "raw")                         \
-  X(return_method, "return")            \
-  X(set, "set")                         \
-  X(source, "source")                   \
-  X(stack, "stack")                     \
+#define DEMOVM_NAMES(X)                   \
+  X(arguments, "arguments")               \
+  X(boolean, "boolean")                   \
+  X(callee, "callee")                     \
+  X(cause, "cause")                       \
+  X(configurable, "configurable")         \
+  X(constructor, "constructor")           \
+  X(default_hint, "default")              \
+  X(done, "done")                         \
+  X(empty, "")                            \
+  X(enumerable, "enumerable")             \
+  X(exec, "exec")                         \
+  X(false_text, "false")                  \
+  X(flags, "flags")                       \
+  X(function, "function")                 \
+  X(get, "get")                           \
+  X(global, "global")                     \
+  X(groups, "groups")                     \
+  X(index, "index")                       \
+  X(input, "input")                       \
+  X(join, "join")                         \
+  X(last_index, "lastIndex")              \
+  X(length, "length")                     \
+  X(message, "message")                   \
+  X(name, "name")                         \
+  X(next, "next")                         \
+  X(null, "null")                         \
+  X(number, "number")                     \
+  X(object, "object")                     \
+  X(prototype, "prototype")               \
+  X(raw, "raw")                           \
+  X(return_method, "return")              \
+  X(set, "set")                           \
+  X(source, "source")                     \
+  X(stack, "stack")                       \
   X(stack_trace_limit, "stackTraceLimit") \
-  X(string, "string")                   \
-  X(symbol, "symbol")                   \
-  X(then, "then")                       \
-  X(throw_method, "throw")              \
-  X(to_json, "toJSON")                  \
-  X(to_locale_string, "toLocaleString") \
-  X(to_string, "toString")              \
-  X(true_text, "true")                  \
-  X(undefined, "undefined")             \
-  X(unicode, "unicode")                 \
-  X(value, "value")                     \
-  X(value_of, "valueOf")                \
+  X(string, "string")                     \
+  X(symbol, "symbol")                     \
+  X(then, "then")                         \
+  X(throw_method, "throw")                \
+  X(to_json, "toJSON")                    \
+  X(to_locale_string, "toLocaleString")   \
+  X(to_string, "toString")                \
+  X(true_text, "true")                    \
+  X(undefined, "undefined")               \
+  X(unicode, "unicode")                   \
+  X(value, "value")                       \
+  X(value_of, "valueOf")                  \
   X(writable, "writable")
 
 #define DEMOVM_SYMBOLS(X)                       \
@@ -129,8 +129,8 @@ namespace demovm {
   X(Shape, strict_arguments_shape)    \
   X(Shape, regexp_shape)              \
   X(Shape, regexp_result_shape)       \
-  X(HashTable, regexp_programs)        \
-  X(String, regexp_last_input)         \
+  X(HashTable, regexp_programs)       \
+  X(String, regexp_last_input)        \
   X(Object, symbol_registry)          \
   X(Object, object_constructor)       \
   X(Object, function_constructor)     \

@@ -42,7 +42,8 @@ Local<Value> step_collection(Vm& vm, CollectionIterator* iterator) {
   if (entry == nullptr) return Local<Value>(vm);
   const Value key = entry->key;
   const Value value = iterator->is<MapIterator>() ? Value(entry->value) : key;
-  if (iterator->yields == IterationKind::Entries) return new_pair(vm, Local(vm, key), Local(vm, value));
+  if (iterator->yields == IterationKind::Entries)
+    return new_pair(vm, Local(vm, key), Local(vm, value));
   return Local(vm, iterator->yields == IterationKind::Keys ? key : value);
 }
 
@@ -57,7 +58,8 @@ bool is_builtin_next(Vm& vm, const Object* iterator, Value next) {
 }
 
 void require_result_object(Vm& vm, Value result) {
-  if (!result.is_object()) throw_type_error(vm, "Iterator result " + describe(result) + " is not an object");
+  if (!result.is_object())
+    throw_type_error(vm, "Iterator result " + describe(result) + " is not an object");
 }
 
 }  // namespace
@@ -70,7 +72,8 @@ IteratorRecord get_iterator(Vm& vm, Handle<Value> iterable) {
 IteratorRecord get_iterator(Vm& vm, Handle<Value> iterable, Handle<Value> method) {
   if (!method->is_callable()) throw_type_error(vm, describe(iterable) + " is not iterable");
   const auto iterator = call(vm, method, iterable);
-  if (!iterator->is_object()) throw_type_error(vm, "Result of the Symbol.iterator method is not an object");
+  if (!iterator->is_object())
+    throw_type_error(vm, "Result of the Symbol.iterator method is not an object");
   return {Local(vm, iterator.as<Object>()), get(vm, iterator, vm.names.next)};
 }
 
@@ -107,7 +110,8 @@ void close_iterator_quietly(Vm& vm, Handle<Object> iterator) {
 bool has_plain_iteration(Vm& vm, Value value) {
   if (!value.is<Array>()) return false;
   Object* const iterators = vm.intrinsics.array_iterator_prototype;
-  return peek_property(value.as<Array>(), vm.symbols.iterator).is_identical(vm.intrinsics.array_values) &&
+  return peek_property(value.as<Array>(), vm.symbols.iterator)
+             .is_identical(vm.intrinsics.array_values) &&
          peek_property(iterators, vm.names.next).is_identical(vm.intrinsics.array_iterator_next) &&
          peek_property(iterators, vm.names.return_method).is_hole();
 }
@@ -115,7 +119,8 @@ bool has_plain_iteration(Vm& vm, Value value) {
 LocalList iterable_to_list(Vm& vm, Handle<Value> iterable) {
   // Gathered in the heap, so that an endless iterator meets its limit.
   const auto array = new_array(vm);
-  iterate(vm, get_iterator(vm, iterable), [&](Handle<Value> value) { array_push(vm, array, value); });
+  iterate(vm, get_iterator(vm, iterable),
+          [&](Handle<Value> value) { array_push(vm, array, value); });
   LocalList list(vm);
   for (uint32_t i = 0; i < array->length; ++i) list.push_back(get_index(vm, array, i));
   return list;

@@ -42,7 +42,8 @@ void add_inherited_keys(Vm& vm, Handle<Object> object, Handle<Object> holder, Lo
   const LocalList candidates = own_keys(vm, holder, KeyFilter::EnumerableStrings);
   for (size_t i = 0; i < candidates.size(); ++i) {
     Local nearer(vm, object);
-    while (*nearer != *holder && !find_own(vm, nearer, candidates.key(i))) nearer = nearer->prototype();
+    while (*nearer != *holder && !find_own(vm, nearer, candidates.key(i)))
+      nearer = nearer->prototype();
     if (*nearer == *holder) keys.push_back(candidates[i]);
   }
 }
@@ -54,7 +55,8 @@ LocalList own_keys(Vm& vm, Handle<Object> object, KeyFilter filter) {
   if (!only_enumerable) materialize_function(vm, object);
   LocalList keys(vm);
   if (filter != KeyFilter::Symbols) {
-    add_string_keys(vm, object, only_enumerable ? attribute::enumerable : attribute::none, keys.values());
+    add_string_keys(vm, object, only_enumerable ? attribute::enumerable : attribute::none,
+                    keys.values());
   }
   if (filter == KeyFilter::All || filter == KeyFilter::Symbols) {
     for_each_named(object, [&](PropertyKey key, Value, Attributes) {
@@ -66,17 +68,20 @@ LocalList own_keys(Vm& vm, Handle<Object> object, KeyFilter filter) {
 
 Local<ValueArray> for_in_keys(Vm& vm, Handle<Object> object) {
   Object* inheriting = object->prototype();
-  while (inheriting != nullptr && !has_enumerable_key(inheriting)) inheriting = inheriting->prototype();
+  while (inheriting != nullptr && !has_enumerable_key(inheriting))
+    inheriting = inheriting->prototype();
   const bool shape_decides = inheriting == nullptr && !object->shape()->is_dictionary &&
                              object->elements.is_hole() && computed_element_count(object) == 0;
-  if (ValueArray* const cached = object->shape()->enumerable_keys; shape_decides && cached != nullptr) {
+  if (ValueArray* const cached = object->shape()->enumerable_keys;
+      shape_decides && cached != nullptr) {
     return Local(vm, cached);
   }
 
   Local holder(vm, inheriting);
   LocalList keys = own_keys(vm, object, KeyFilter::EnumerableStrings);
-  for (; *holder != nullptr; holder = holder->prototype()) add_inherited_keys(vm, object, holder, keys);
-  for (size_t i = 0; i < keys.size(); ++i) keys.values()[i] = key_to_value(vm, keys.key(i));
+  for (; *holder != nullptr; holder = holder->prototype())
+    add_inherited_keys(vm, object, holder, keys);
+  spell_out_indices(vm, keys);
   auto array = new_value_array(vm, keys.span());
   if (shape_decides) object->shape()->enumerable_keys.set(vm, array);
   return array;
@@ -86,11 +91,15 @@ void copy_data_properties(Vm& vm, Handle<Object> target, Handle<Value> source,
                           std::span<const Value> excluded) {
   if (source->is_nullish()) return;
   const auto from = to_object(vm, source);
-  const LocalList keys = own_keys(vm, from);
+  for_each_enumerable(vm, from, KeyFilter::All, [&](Handle<PropertyKey> key) {
+    if (std::ranges::any_of(excluded, [&](Value other) { return other.is_identical(key); })) return;
+    create_data_property(vm, target, key, get(vm, from, key));
+  });
+}
+
+void spell_out_indices(Vm& vm, LocalList& keys) {
   for (size_t i = 0; i < keys.size(); ++i) {
-    const auto key = keys.key(i);
-    if (std::ranges::any_of(excluded, [&](Value other) { return other.is_identical(key); })) continue;
-    if (is_enumerable(vm, from, key)) create_data_property(vm, target, key, get(vm, from, key));
+    if (keys.key(i)->is_index()) keys.values()[i] = to_string(vm, keys[i]);
   }
 }
 

@@ -67,11 +67,13 @@ void add_named(Vm& vm, Handle<Object> object, Handle<PropertyKey> key, Handle<Va
 }
 
 Local<Shape> arguments_shape(Vm& vm, bool is_strict) {
-  auto& cached = is_strict ? vm.intrinsics.strict_arguments_shape : vm.intrinsics.sloppy_arguments_shape;
+  auto& cached =
+      is_strict ? vm.intrinsics.strict_arguments_shape : vm.intrinsics.sloppy_arguments_shape;
   if (*cached == nullptr) {
     auto shape = empty_shape(vm, vm.intrinsics.object_prototype, CellKind::Arguments, 3);
     shape = extend_shape(vm, shape, vm.names.length, attribute::hidden);
-    shape = extend_shape(vm, shape, vm.names.callee, is_strict ? attribute::accessor : attribute::hidden);
+    shape = extend_shape(vm, shape, vm.names.callee,
+                         is_strict ? attribute::accessor : attribute::hidden);
     cached.set(extend_shape(vm, shape, vm.symbols.iterator, attribute::hidden));
   }
   return Local(vm, cached);
@@ -126,7 +128,8 @@ Local<Arguments> new_arguments(Vm& vm, std::span<const Value> values, Handle<Val
   auto* const arguments = allocate_object<Arguments>(vm, arguments_shape(vm, is_strict));
   arguments->elements.init(dense);
   arguments->inline_slots<Arguments>()[0] = Value::int32(static_cast<int32_t>(values.size()));
-  arguments->inline_slots<Arguments>()[1] = is_strict ? Value(*vm.intrinsics.restricted_accessor) : *callee;
+  arguments->inline_slots<Arguments>()[1] =
+      is_strict ? Value(*vm.intrinsics.restricted_accessor) : *callee;
   arguments->inline_slots<Arguments>()[2] = vm.intrinsics.array_values;
   return Local(vm, arguments);
 }
@@ -152,7 +155,8 @@ PropertyInfo find_named(Vm& vm, Object* object, PropertyKey key) {
   const HashTable* const table = dictionary_of(object);
   const auto* const entry = table->find(key, key_hash(key));
   if (entry == nullptr) return {};
-  const size_t offset = reinterpret_cast<uintptr_t>(&entry->value) - reinterpret_cast<uintptr_t>(table);
+  const size_t offset =
+      reinterpret_cast<uintptr_t>(&entry->value) - reinterpret_cast<uintptr_t>(table);
   return {Slot::in_overflow(offset), static_cast<Attributes>(entry->attributes)};
 }
 
@@ -216,7 +220,8 @@ void mark_as_prototype(Vm& vm, Handle<Object> object) {
   object->shape()->is_prototype = true;
   const auto* const wrapper = object->try_as<PrimitiveWrapper>();
   const auto* const text = wrapper != nullptr ? wrapper->value.try_as<String>() : nullptr;
-  if (!object->elements.is_hole() || object->is<TypedArray>() || (text != nullptr && text->length > 0)) {
+  if (!object->elements.is_hole() || object->is<TypedArray>() ||
+      (text != nullptr && text->length > 0)) {
     vm.prototypes_have_elements = true;
   }
 }

@@ -60,7 +60,8 @@ std::partial_ordering compare(Vm& vm, Handle<Value> left, Handle<Value> right) {
 }
 
 Local<Value> add(Vm& vm, Handle<Value> left, Handle<Value> right) {
-  if (left->is_string() && right->is_string()) return concat(vm, left.as<String>(), right.as<String>());
+  if (left->is_string() && right->is_string())
+    return concat(vm, left.as<String>(), right.as<String>());
   const auto first = to_primitive(vm, left);
   const auto second = to_primitive(vm, right);
   if (first->is_string() || second->is_string()) {
@@ -71,7 +72,8 @@ Local<Value> add(Vm& vm, Handle<Value> left, Handle<Value> right) {
 
 double exponentiate(double base, double exponent) {
   // C makes 1 to any power 1.
-  if (std::abs(base) == 1 && !std::isfinite(exponent)) return std::numeric_limits<double>::quiet_NaN();
+  if (std::abs(base) == 1 && !std::isfinite(exponent))
+    return std::numeric_limits<double>::quiet_NaN();
   return std::pow(base, exponent);
 }
 
@@ -87,10 +89,12 @@ String* type_of(Vm& vm, Value value) {
 }
 
 bool instance_of(Vm& vm, Handle<Value> value, Handle<Value> target) {
-  if (!target->is_object()) throw_type_error(vm, "Right-hand side of 'instanceof' is not an object");
+  if (!target->is_object())
+    throw_type_error(vm, "Right-hand side of 'instanceof' is not an object");
   const auto method = get_method(vm, target, vm.symbols.has_instance);
   if (method->is_undefined()) {
-    if (!target->is_callable()) throw_type_error(vm, "Right-hand side of 'instanceof' is not callable");
+    if (!target->is_callable())
+      throw_type_error(vm, "Right-hand side of 'instanceof' is not callable");
   } else if (!method->is_identical(vm.intrinsics.function_has_instance)) {
     return to_boolean(call(vm, method, target, value));
   }
@@ -106,7 +110,8 @@ bool ordinary_has_instance(Vm& vm, Handle<Value> constructor, Handle<Value> valu
   if (!value->is_object()) return false;
   const auto prototype = get(vm, constructor, vm.names.prototype);
   if (!prototype->is_object()) {
-    throw_type_error(vm, "Function has non-object prototype " + describe(prototype) + " in instanceof check");
+    throw_type_error(
+        vm, "Function has non-object prototype " + describe(prototype) + " in instanceof check");
   }
   return value->as<Object>()->inherits_from(prototype->as<Object>());
 }

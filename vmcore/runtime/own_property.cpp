@@ -48,7 +48,8 @@ OwnProperty find_own(Vm& vm, Handle<Object> object, Handle<PropertyKey> key) {
   if (key->is_index()) return find_element(vm, object, key);
   if (is_array_length(vm, object, key)) {
     const auto* const array = object->as<Array>();
-    return {Value::number(array->length), array->has_readonly_length ? attribute::none : attribute::writable};
+    return {Value::number(array->length),
+            array->has_readonly_length ? attribute::none : attribute::writable};
   }
   if (is_lazy_key(vm, object, key)) materialize_function(vm, object);
   const PropertyInfo info = find_named(vm, object, key);

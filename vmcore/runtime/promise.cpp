@@ -49,12 +49,7 @@ void run_reaction(Vm& vm, Handle<Value> reaction, Handle<Value> argument, Handle
 }
 
 void follow_thenable(Vm& vm, Handle<Value> promise, Handle<Value> thenable, Handle<Value> then) {
-  const auto functions = new_resolving_functions(vm, promise.as<Promise>());
-  try {
-    call(vm, then, thenable, functions.resolve, functions.reject);
-  } catch (const ScriptException&) {
-    call(vm, functions.reject, Value::undefined(), vm.take_exception());
-  }
+  run_executor(vm, promise.as<Promise>(), then, thenable);
 }
 
 void schedule(Vm& vm, const Promise* promise, const PromiseReaction* reaction) {
@@ -96,12 +91,14 @@ Local<Promise> new_promise(Vm& vm) {
 
 void resolve_promise(Vm& vm, Handle<Promise> promise, Handle<Value> resolution) {
   if (resolution->is_identical(promise)) {
-    return reject_promise(vm, promise, new_error(vm, ErrorType::TypeError, "Chaining cycle detected for promise"));
+    return reject_promise(
+        vm, promise, new_error(vm, ErrorType::TypeError, "Chaining cycle detected for promise"));
   }
   if (resolution->is_object()) {
     try {
       const auto then = get(vm, resolution, vm.names.then);
-      if (then->is_callable()) return vm.enqueue_microtask(follow_thenable, promise, resolution, then);
+      if (then->is_callable())
+        return vm.enqueue_microtask(follow_thenable, promise, resolution, then);
     } catch (const ScriptException&) {
       return reject_promise(vm, promise, vm.take_exception());
     }
@@ -114,11 +111,17 @@ void reject_promise(Vm& vm, Handle<Promise> promise, Handle<Value> reason) {
   if (!promise->is_handled && !vm.forbids_side_effects()) note_rejection(vm, promise);
 }
 
-ResolvingFunctions new_resolving_functions(Vm& vm, Handle<Promise> promise) {
+void run_executor(Vm& vm, Handle<Promise> promise, Handle<Value> executor,
+                  Handle<Value> this_value) {
   const Local box(vm, ValueArray::allocate(vm, 1));
   box->set(vm, 0, promise);
-  return {new_native_closure(vm, {"", 1, settle_once<resolve_promise>}, box),
-          new_native_closure(vm, {"", 1, settle_once<reject_promise>}, box)};
+  const auto resolve = new_native_closure(vm, {"", 1, settle_once<resolve_promise>}, box);
+  const auto reject = new_native_closure(vm, {"", 1, settle_once<reject_promise>}, box);
+  try {
+    call(vm, executor, this_value, resolve, reject);
+  } catch (const ScriptException&) {
+    call(vm, reject, Value::undefined(), vm.take_exception());
+  }
 }
 
 void add_reaction(Vm& vm, Handle<Promise> promise, Handle<Value> on_fulfilled,

@@ -45,11 +45,9 @@ Local<Promise> new_promise(Vm& vm);
 void resolve_promise(Vm& vm, Handle<Promise> promise, Handle<Value> resolution);
 void reject_promise(Vm& vm, Handle<Promise> promise, Handle<Value> reason);
 
-struct ResolvingFunctions {
-  Local<Value> resolve;
-  Local<Value> reject;
-};
-ResolvingFunctions new_resolving_functions(Vm& vm, Handle<Promise> promise);
+// Calls `executor` with the functions that settle the promise, and rejects with whatever it throws.
+void run_executor(Vm& vm, Handle<Promise> promise, Handle<Value> executor,
+                  Handle<Value> this_value);
 
 // `dependent` is as in PromiseReaction, or undefined.
 void add_reaction(Vm& vm, Handle<Promise> promise, Handle<Value> on_fulfilled,

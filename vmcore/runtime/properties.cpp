@@ -26,12 +26,14 @@ OwnProperty find_inherited(Vm& vm, Local<Object>& holder, Handle<PropertyKey> ke
 
 bool is_own_key_of_string(Vm& vm, Value base, PropertyKey key) {
   if (!base.is_string()) return false;
-  return key.is_index() ? key.as_index() < base.as<String>()->length : key.is_identical(vm.names.length);
+  return key.is_index() ? key.as_index() < base.as<String>()->length
+                        : key.is_identical(vm.names.length);
 }
 
 [[noreturn]] void throw_nullish_base(Vm& vm, Value base, const std::string& key, bool is_read) {
   throw_type_error(vm, std::string("Cannot ") + (is_read ? "read" : "set") + " properties of " +
-                           describe(base) + " (" + (is_read ? "reading" : "setting") + " '" + key + "')");
+                           describe(base) + " (" + (is_read ? "reading" : "setting") + " '" + key +
+                           "')");
 }
 
 // A key that is an object is not converted for a base that is about to be refused.
@@ -123,7 +125,8 @@ bool set_with_receiver(Vm& vm, Handle<Object> object, Handle<PropertyKey> key, H
   } else if (property && property.has(attribute::accessor)) {
     const Local setter(vm, property.value.as<Accessor>()->setter.get());
     if (setter->is_undefined()) {
-      return refuse(vm, on_failure, "Cannot set property {} of an object which has only a getter", key);
+      return refuse(vm, on_failure, "Cannot set property {} of an object which has only a getter",
+                    key);
     }
     call(vm, setter, receiver, value);
     return true;
@@ -141,7 +144,8 @@ bool set_with_receiver(Vm& vm, Handle<Object> object, Handle<PropertyKey> key, H
 
 bool set(Vm& vm, Handle<Value> base, Handle<PropertyKey> key, Handle<Value> value,
          OnFailure on_failure) {
-  if (base->is_object()) return set_with_receiver(vm, base.as<Object>(), key, value, base, on_failure);
+  if (base->is_object())
+    return set_with_receiver(vm, base.as<Object>(), key, value, base, on_failure);
   if (base->is_nullish()) throw_nullish_base(vm, base, describe_key(key), false);
   if (is_own_key_of_string(vm, base, key)) return refuse(vm, on_failure, read_only, key);
   return set_with_receiver(vm, prototype_of_primitive(vm, base), key, value, base, on_failure);

@@ -78,6 +78,16 @@ bool has_integrity(Vm& vm, Handle<Object> object, Integrity level);
 enum class KeyFilter : uint8_t { All, Strings, Symbols, EnumerableStrings };
 // PropertyKeys in the specification's order: indices, strings, symbols. Runs no script.
 LocalList own_keys(Vm& vm, Handle<Object> object, KeyFilter filter = KeyFilter::All);
+// Turns the indices among `keys` into strings, as script sees them.
+void spell_out_indices(Vm& vm, LocalList& keys);
+// Calls each(Handle<PropertyKey>) for the own keys that are enumerable when their turn comes.
+template <typename Each>
+void for_each_enumerable(Vm& vm, Handle<Object> object, KeyFilter filter, Each&& each) {
+  const LocalList keys = own_keys(vm, object, filter);
+  for (size_t i = 0; i < keys.size(); ++i) {
+    if (is_enumerable(vm, object, keys.key(i))) each(keys.key(i));
+  }
+}
 // The strings that for-in visits. The array may be shared, and must not be changed.
 Local<ValueArray> for_in_keys(Vm& vm, Handle<Object> object);
 // What object spread and rest do. `excluded` holds rooted PropertyKeys.

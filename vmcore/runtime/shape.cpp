@@ -64,7 +64,8 @@ Local<Shape> empty_shape(Vm& vm, Handle<Value> prototype, CellKind kind, uint32_
   inline_slots = std::min(inline_slots, Shape::max_inline_slots);
   auto* const parent = prototype->try_as<Object>();
   const uint64_t parent_hash = parent != nullptr ? identity_hash(vm, parent) : 0;
-  const uint32_t hash = mix_hash(parent_hash << 16 | static_cast<uint64_t>(kind) << 8 | inline_slots);
+  const uint32_t hash =
+      mix_hash(parent_hash << 16 | static_cast<uint64_t>(kind) << 8 | inline_slots);
   auto* const known = vm.shapes.find<Shape>(hash, [&](const Shape* shape) {
     return shape->property_count == 0 && shape->prototype == parent && shape->object_kind == kind &&
            shape->inline_capacity == inline_slots;
@@ -92,7 +93,8 @@ Local<Shape> extend_shape(Vm& vm, Handle<Shape> shape, Handle<PropertyKey> key,
   child->key.init(key);
   child->property = {next_slot(shape), attributes};
   child->property_count = shape->property_count + 1;
-  if (!child->property.slot.is_inline() && !child->constructor.is_hole()) ask_for_inline_slots(child);
+  if (!child->property.slot.is_inline() && !child->constructor.is_hole())
+    ask_for_inline_slots(child);
   vm.shapes.insert(hash, child);
   return Local(vm, child);
 }

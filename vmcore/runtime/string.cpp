@@ -10,7 +10,8 @@ constexpr uint32_t min_rope_length = 25;
 constexpr uint32_t min_substring_length = 25;
 
 void check_length(Vm& vm, size_t length) {
-  if (length > String::max_length) [[unlikely]] throw_range_error(vm, "Invalid string length");
+  if (length > String::max_length) [[unlikely]]
+    throw_range_error(vm, "Invalid string length");
 }
 
 // Calls take(TextView) for each flat piece from left to right, for as long as it returns true.

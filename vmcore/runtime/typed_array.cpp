@@ -24,7 +24,8 @@ Immediate load(const std::byte* data, size_t index) {
 
 template <typename T>
 void store(std::byte* data, size_t index, double number) {
-  const auto element = std::is_integral_v<T> ? static_cast<T>(wrap_to_int32(number)) : static_cast<T>(number);
+  const auto element =
+      std::is_integral_v<T> ? static_cast<T>(wrap_to_int32(number)) : static_cast<T>(number);
   std::memcpy(data + index * sizeof(T), &element, sizeof(T));
 }
 
@@ -55,7 +56,8 @@ Immediate load_element(ElementType type, const std::byte* data, size_t index) {
 }
 
 void store_element(ElementType type, std::byte* data, size_t index, double number) {
-  if (type == ElementType::Uint8Clamped) number = number > 0 ? std::nearbyint(std::min(number, 255.0)) : 0;
+  if (type == ElementType::Uint8Clamped)
+    number = number > 0 ? std::nearbyint(std::min(number, 255.0)) : 0;
   switch (type) {
 #define X(name, type) \
   case ElementType::name: return store<type>(data, index, number);

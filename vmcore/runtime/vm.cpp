@@ -52,6 +52,7 @@ Local<Value> Vm::take_exception() {
 void Vm::forbid_side_effects(bool forbid) {
   if (forbid) heap.set_watermark();
   forbids_side_effects_ = forbid;
+  interpreter_->select_dispatch_table();
 }
 
 void Vm::enqueue_microtask(Microtask task, Value first, Value second, Value third) {
@@ -68,11 +69,14 @@ void Vm::run_microtasks() {
     run(*this, Local(heap, arguments[0]), Local(heap, arguments[1]), Local(heap, arguments[2]));
   }
   kept_for_job.values().clear();
+  ++job_number;
 }
 
 uint32_t Vm::next_hash() { return std::max(mix_hash(++hashes_given_), 1U); }
 
-NativeInfo* Vm::add_native_info(NativeInfo info) { return &native_infos_.emplace_back(std::move(info)); }
+NativeInfo* Vm::add_native_info(NativeInfo info) {
+  return &native_infos_.emplace_back(std::move(info));
+}
 
 NativeInfo* Vm::shared_native_info(const NativeInfo& info) {
   NativeInfo*& shared = shared_native_infos_[info.entry];
@@ -87,7 +91,8 @@ void Vm::prepare_for_collection(Collection collection) {
 void Vm::visit_roots(RootVisitor& visitor) {
   visitor.visit_one(RootGroup::Globals, "global", global.storage());
   visitor.visit_one(RootGroup::Stack, "exception", exception_.storage());
-  for (QueuedTask& task : microtasks_) visitor.visit(RootGroup::Microtasks, nullptr, task.arguments);
+  for (QueuedTask& task : microtasks_)
+    visitor.visit(RootGroup::Microtasks, nullptr, task.arguments);
   visit_intrinsics(*this, visitor);
   if (interpreter_ != nullptr) interpreter_->visit_roots(visitor);
 }

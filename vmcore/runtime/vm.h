@@ -83,6 +83,7 @@ class Vm final : private HeapOwner {
   WeakCellSet shapes;
   ShapeLookupCache shape_lookups;
 
+  uint64_t job_number = 1;
   LocalList kept_for_job;  // The targets of WeakRefs that the current job has seen.
   std::deque<Local<Value>> rejected_promises;
   LocalList arrays_being_joined;
