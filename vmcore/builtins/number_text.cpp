@@ -49,7 +49,7 @@ double parse_float(TextView text) {
   text = skip_space(text);
   const auto size = static_cast<int>(text.size());
   int used = 0;
-  if (!text.is_wide()) return converter.StringToDouble(text.latin1().data(), size, &used);
+  if (!text.is_wide()) return converter.StringToDouble(text.latin1().data(), text.latin1().size(), &used);
   return converter.StringToDouble(reinterpret_cast<const uint16_t*>(text.utf16().data()), size,
                                   &used);
 }

@@ -208,7 +208,7 @@ class Translator {
       rest = define(loop, before + '|' + backwards(body, call(loop)));
     } else {
       for (uint32_t i = node.min; i < node.max; ++i)
-        rest = define(before + '|' + backwards(body, rest));
+        rest = define(fmt::format("{}|{}", before, backwards(body, rest)));
     }
     for (uint32_t i = 0; i < node.min; ++i) rest = backwards(body, rest);
     return rest;
