@@ -26,7 +26,7 @@ Completion Evaluator::call(const Value&, const Value&, std::span<const Value>, c
 
 Value Evaluator::from_json(std::string_view) { unsupported("take an object as an argument"); }
 
-std::shared_ptr<Handle> Evaluator::await(const Value&, std::function<void(Completion)>) {
+std::shared_ptr<Handle> Evaluator::await(const Value&, const Settled&) {
   unsupported("wait for a promise");
 }
 

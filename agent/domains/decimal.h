@@ -17,9 +17,8 @@ std::string to_decimal(Id id) {
 template <typename Id>
 std::optional<Id> from_decimal(std::string_view text) {
   std::underlying_type_t<Id> number{};
-  const char* last = text.data() + text.size();
-  const auto [end, error] = std::from_chars(text.data(), last, number);
-  if (error != std::errc{} || end != last) return std::nullopt;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
   return Id{number};
 }
 

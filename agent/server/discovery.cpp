@@ -1,9 +1,8 @@
 // The access rules of docs/security.md, applied to HTTP and WebSocket requests alike.
 #include "server/discovery.h"
 
-#include <strings.h>
-
 #include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
 
 #include "domains/domains.h"
 #include "random_id.h"
@@ -14,7 +13,7 @@ namespace {
 using enum HttpAnswer::Status;
 
 bool equal_ignoring_case(std::string_view a, std::string_view b) {
-  return a.size() == b.size() && strncasecmp(a.data(), b.data(), a.size()) == 0;
+  return boost::algorithm::iequals(a, b, std::locale::classic());
 }
 
 std::string_view without_final_slash(std::string_view text) {

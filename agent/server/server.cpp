@@ -61,7 +61,7 @@ class Peer : public std::enable_shared_from_this<Peer> {
 
   void close() {
     ErrorCode ignored;
-    stream_.next_layer().close(ignored);
+    ignored = stream_.next_layer().close(ignored);
     deadline_.cancel();
     connection_.reset();
   }
@@ -205,7 +205,11 @@ class Server::Impl {
   }
 
   ~Impl() {
-    asio::post(io_, [this] { stop(); });
+    try {
+      asio::post(io_, [this] { stop(); });
+    } catch (...) {
+      io_.stop();  // With no memory to say goodbye, the sockets are just closed.
+    }
     thread_.join();
   }
 

@@ -50,7 +50,7 @@ struct StringStream {
 void append_escaped(std::string& out, std::string_view wtf8) {
   while (true) {
     const std::size_t plain = std::ranges::find_if_not(wtf8, is_plain_ascii) - wtf8.begin();
-    out.append(wtf8.data(), plain);
+    out += wtf8.substr(0, plain);
     wtf8.remove_prefix(plain);
     if (wtf8.empty()) return;
     const Decoded special = decode_first(wtf8);

@@ -83,11 +83,11 @@ Value query_objects(Vm& vm, const CallArgs& args) {
 }  // namespace
 
 struct Evaluation::Watch final : porthole::Handle {
-  Watch(porthole::Value promise, std::function<void(Completion)> settled)
+  Watch(porthole::Value promise, porthole::Settled settled)
       : promise(std::move(promise)), settled(std::move(settled)) {}
 
   porthole::Value promise;
-  std::function<void(Completion)> settled;
+  porthole::Settled settled;
 };
 
 Evaluation::Evaluation(Shell& shell) : shell_(shell), vm_(shell.vm()), mirror_(vm_) {}
@@ -219,8 +219,8 @@ porthole::Value Evaluation::from_json(std::string_view json) {
 }
 
 std::shared_ptr<porthole::Handle> Evaluation::await(const porthole::Value& promise,
-                                                    std::function<void(Completion)> settled) {
-  auto watch = std::make_shared<Watch>(promise, std::move(settled));
+                                                    const porthole::Settled& settled) {
+  auto watch = std::make_shared<Watch>(promise, settled);
   const Handle<Promise> held = Mirror::held(promise).as<Promise>();
   if (held->state != PromiseState::Pending) {
     report(*watch);

@@ -33,8 +33,8 @@ class Evaluation final : public porthole::Evaluator {
                             std::span<const porthole::Value> arguments,
                             const porthole::RunOptions& options) override;
   porthole::Value from_json(std::string_view json) override;
-  std::shared_ptr<porthole::Handle> await(
-      const porthole::Value& promise, std::function<void(porthole::Completion)> settled) override;
+  std::shared_ptr<porthole::Handle> await(const porthole::Value& promise,
+                                          const porthole::Settled& settled) override;
   porthole::Value instances(const porthole::Value& object) override;
 
   porthole::Address address(const porthole::Value& object) override;

@@ -77,6 +77,8 @@ struct PropertyQuery {
 using PropertyVisitor = std::function<bool(Property)>;
 using EntryVisitor = std::function<bool(std::optional<Value> key, Value value)>;
 
+using Settled = std::function<void(const Completion&)>;
+
 /// Each `object` below is a value with a handle that this host made.
 class Evaluator {
  public:
@@ -109,8 +111,7 @@ class Evaluator {
   /// Makes the array or object that valid JSON describes.
   virtual Value from_json(std::string_view json);
   /// Calls `settled` once a Subtype::Promise has settled, unless the handle was dropped by then.
-  virtual std::shared_ptr<Handle> await(const Value& promise,
-                                        std::function<void(Completion)> settled);
+  virtual std::shared_ptr<Handle> await(const Value& promise, const Settled& settled);
   /// An array of the live objects that inherit from `object`.
   virtual Value instances(const Value& object);
 

@@ -20,7 +20,7 @@ struct FakeObject {
   std::vector<std::pair<Value, Value>> entries;
   FakeObject* prototype = nullptr;
   std::function<Value(std::span<const Value>)> body;  // Makes it a function.
-  std::function<void(Completion)> on_settled;         // Set while it is awaited.
+  Settled on_settled;                                 // Set while it is awaited.
   double length = 0;
 
   FakeObject& set(const std::string& name, Value value, FakeObject* object = nullptr) {
@@ -116,10 +116,9 @@ class FakeVm final : public Evaluator, public ScriptHost {
     return {.value = unwrap(function).body(arguments)};
   }
   Value from_json(std::string_view json) override { return Value::of_string(std::string(json)); }
-  std::shared_ptr<Handle> await(const Value& promise,
-                                std::function<void(Completion)> settled) override {
+  std::shared_ptr<Handle> await(const Value& promise, const Settled& settled) override {
     FakeObject& object = unwrap(promise);
-    object.on_settled = std::move(settled);
+    object.on_settled = settled;
     return {new Handle, [&object](const Handle* watch) {
               object.on_settled = nullptr;
               delete watch;

@@ -1,7 +1,6 @@
 // The agent as a guest in its host's process: signals, descriptors and fork.
 #include <fcntl.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 
 #include <csignal>
@@ -15,21 +14,20 @@
 namespace porthole::test {
 namespace {
 
-/// Descriptors in a test stay well below this.
-constexpr int descriptor_bound = 256;
+namespace fs = std::filesystem;
 
-std::set<int> open_sockets() {
-  std::set<int> sockets;
-  for (int descriptor = 0; descriptor < descriptor_bound; ++descriptor) {
-    struct stat status{};
-    if (fstat(descriptor, &status) == 0 && S_ISSOCK(status.st_mode)) sockets.insert(descriptor);
+/// It asks /proc, because the descriptors themselves are the I/O thread's to touch.
+std::set<fs::path> open_sockets() {
+  std::set<fs::path> sockets;
+  for (const auto& descriptor : fs::directory_iterator("/proc/self/fd")) {
+    if (descriptor.is_socket()) sockets.insert(descriptor.path().filename());
   }
   return sockets;
 }
 
-std::string status_line(const std::filesystem::path& task, std::string_view key) {
-  std::ifstream status(task / "status");
-  for (std::string line; std::getline(status, line);) {
+std::string field(const fs::path& file, std::string_view key) {
+  std::ifstream lines(file);
+  for (std::string line; std::getline(lines, line);) {
     if (line.starts_with(key)) return line.substr(key.size() + 2);
   }
   return {};
@@ -41,7 +39,7 @@ struct ProcessTest {
     client.check_served();
   }
 
-  std::set<int> sockets_before = open_sockets();
+  std::set<fs::path> sockets_before = open_sockets();
   FakeVm vm;
   std::string url = vm.agent->listen({.address = "0"}).url;
   RawClient client{*vm.agent, url};
@@ -50,8 +48,8 @@ struct ProcessTest {
 TEST_CASE("the host's signal handling is left as it was found") {
   std::thread([] {}).join();  // The C library sets up signals of its own for a first thread.
   const auto handling = [] {
-    const char* self = "/proc/thread-self";
-    return status_line(self, "SigCgt") + status_line(self, "SigIgn") + status_line(self, "SigBlk");
+    const char* self = "/proc/thread-self/status";
+    return field(self, "SigCgt") + field(self, "SigIgn") + field(self, "SigBlk");
   };
   const std::string before = handling();
   const ProcessTest process;
@@ -60,9 +58,9 @@ TEST_CASE("the host's signal handling is left as it was found") {
   std::vector<std::uint64_t> masks;
   while (masks.size() < 2) {  // A thread names itself once it runs.
     masks.clear();
-    for (const auto& task : std::filesystem::directory_iterator("/proc/self/task")) {
-      if (!status_line(task, "Name").starts_with("porthole-")) continue;
-      masks.push_back(std::stoull(status_line(task, "SigBlk"), nullptr, 16));
+    for (const auto& task : fs::directory_iterator("/proc/self/task")) {
+      if (!field(task.path() / "status", "Name").starts_with("porthole-")) continue;
+      masks.push_back(std::stoull(field(task.path() / "status", "SigBlk"), nullptr, 16));
     }
   }
   for (const std::uint64_t blocked : masks) {
@@ -74,8 +72,9 @@ TEST_CASE("the host's signal handling is left as it was found") {
 
 TEST_CASE_METHOD(ProcessTest, "no socket survives an exec") {
   CHECK(open_sockets().size() == sockets_before.size() + 3);
-  for (const int socket : open_sockets()) {
-    if (!sockets_before.contains(socket)) CHECK((fcntl(socket, F_GETFD) & FD_CLOEXEC) != 0);
+  for (const fs::path& socket : open_sockets()) {
+    const int flags = std::stoi(field("/proc/self/fdinfo" / socket, "flags"), nullptr, 8);
+    CHECK((sockets_before.contains(socket) || (flags & O_CLOEXEC) != 0));
   }
 }
 
@@ -104,7 +103,7 @@ TEST_CASE_METHOD(ProcessTest,
                  "with no descriptor to spare, a new client waits and old ones go on") {
   rlimit original{};
   getrlimit(RLIMIT_NOFILE, &original);
-  const rlimit low{descriptor_bound, original.rlim_max};
+  const rlimit low{256, original.rlim_max};
   setrlimit(RLIMIT_NOFILE, &low);
   const std::shared_ptr<void> restore(nullptr, [&](void*) { setrlimit(RLIMIT_NOFILE, &original); });
   std::vector<Descriptor> hoard;
