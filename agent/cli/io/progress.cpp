@@ -34,8 +34,14 @@ void Progress::update(double done, double total) {
   if (is_terminal_ && Clock::now() >= next_draw_) draw();
 }
 
+void Progress::update(std::string_view label) {
+  label_ = printable(label);
+  update(0, 0);
+}
+
 void Progress::relabel(std::string_view label) {
   label_ = printable(label);
+  fraction_ = -1;
   if (is_drawn_) draw();
 }
 

@@ -18,6 +18,8 @@ class Progress {
 
   /// Cheap enough to call for every buffer. With a `total` of 0, only the label is shown.
   void update(double done, double total);
+  /// The same, for work whose total is unknown.
+  void update(std::string_view label);
   /// Moves on to another stage of the same work.
   void relabel(std::string_view label);
   /// Erases the bar until the next update.

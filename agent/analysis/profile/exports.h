@@ -1,0 +1,20 @@
+// Writes a profile in the formats of other tools.
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "analysis/profile/stack_profile.h"
+
+namespace porthole::analysis {
+
+using ByteSink = std::function<void(std::string_view)>;
+
+/// A `Profile` message of pprof's profile.proto. Its users expect it gzipped.
+void write_pprof(const StackProfile& profile, const ByteSink& write);
+
+/// A line of "outer;inner amount" for each stack, as flamegraph.pl and speedscope read. Each
+/// comes without its line end.
+void write_folded(const StackProfile& profile, const ByteSink& write_line);
+
+}  // namespace porthole::analysis

@@ -1,0 +1,75 @@
+// `porthole convert`: a profile as pprof or as folded stacks.
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "analysis/profile/exports.h"
+#include "cli/commands/commands.h"
+#include "cli/commands/report.h"
+#include "cli/io/output_file.h"
+#include "cli/io/text.h"
+
+namespace porthole::cli {
+namespace {
+
+using analysis::StackProfile;
+
+struct Options {
+  std::string file;
+  std::string output;
+  std::string format;
+};
+
+bool wants_folded(const Options& options) {
+  if (!options.format.empty()) return options.format == "folded";
+  std::filesystem::path name = options.output;
+  if (name.extension() == ".gz") name = name.stem();
+  const std::string ending = name.extension();
+  return options.output == "-" || ending == ".folded" || ending == ".collapsed" || ending == ".txt";
+}
+
+void run(const Options& options) {
+  std::error_code missing;
+  if (std::filesystem::equivalent(options.file, options.output, missing)) {
+    throw std::runtime_error(fmt::format("writing {} would replace the input", options.output));
+  }
+  const StackProfile profile =
+      std::visit([](const auto& recording) { return analysis::to_stack_profile(recording); },
+                 load_recording(options.file));
+  if (profile.nodes.empty()) {
+    throw std::runtime_error(fmt::format(
+        "{} is a snapshot without allocation stacks; `porthole record allocations` records them",
+        options.file));
+  }
+
+  const bool is_folded = wants_folded(options);
+  OutputFile output(options.output, is_folded ? Compression::ByExtension : Compression::Gzip);
+  if (is_folded) {
+    write_folded(profile, [&](std::string_view line) { output.write(printable(line) + '\n'); });
+  } else {
+    write_pprof(profile, [&](std::string_view bytes) { output.write(bytes); });
+  }
+  output.commit();
+}
+
+}  // namespace
+
+void add_convert(CommandLine& line) {
+  const auto options = std::make_shared<Options>();
+  line.add("convert", "Write a CPU or allocation profile as pprof or as folded stacks",
+           R"(Examples:
+  porthole convert app.cpuprofile -o app.pb.gz && go tool pprof -top app.pb.gz
+  porthole convert app.heapprofile -o app.folded
+  porthole convert app.cpuprofile -o - | flamegraph.pl > app.svg)")
+      .required("FILE", options->file, "A CPU profile, an allocation profile or a timeline")
+      .required("-o,--output", options->output, "The file to write, or - for standard output")
+      .option("--format", options->format,
+              "pprof or folded; by default folded for -, .folded, .collapsed and .txt")
+      .choices("--format", {"pprof", "folded"})
+      .on_run([options] {
+        run(*options);
+        return ExitCode::Success;
+      });
+}
+
+}  // namespace porthole::cli

@@ -1,0 +1,51 @@
+#include "cli/target/round_plan.h"
+
+#include <algorithm>
+
+#include "analysis/heap/growth.h"
+
+namespace porthole::cli {
+namespace {
+
+using analysis::growth_window;
+
+constexpr std::uint64_t factor = 4;
+constexpr std::uint64_t thorough_rounds = 1024;
+constexpr std::size_t confirming_stretches = 3;
+
+// The limits of one stretch.
+constexpr std::uint64_t max_rounds = 4096;
+constexpr double max_seconds = 4;
+constexpr double max_objects = 100'000;
+constexpr double max_bytes = 64e6;
+
+}  // namespace
+
+RoundPlan::RoundPlan(std::uint64_t total_rounds)
+    : is_fixed_(total_rounds > 0),
+      rounds_(is_fixed_ ? (total_rounds + growth_window - 1) / growth_window : 1) {}
+
+bool RoundPlan::is_last() const {
+  return stretch_number_ >= growth_window &&
+         (is_fixed_ || stretches_at_limit_ >= confirming_stretches);
+}
+
+bool RoundPlan::is_thorough() const {
+  return is_last() || (stretch_number_ >= growth_window && rounds_ >= thorough_rounds);
+}
+
+void RoundPlan::advance(const Stretch& measured) {
+  // The first round pays for all that is set up once, so it says little about the next.
+  const bool is_first = stretch_number_++ == 1;
+  if (is_fixed_) return;
+  const double load =
+      std::max({is_first ? 0 : measured.time.count() / max_seconds,
+                measured.added_objects / max_objects, measured.added_bytes / max_bytes});
+  const double affordable = std::min<double>(max_rounds, rounds_ / std::max(load, 1e-9));
+  const std::uint64_t wanted = rounds_ * factor;
+  const bool is_at_limit = stretches_at_limit_ > 0 || (!is_first && affordable <= wanted);
+  if (is_at_limit) ++stretches_at_limit_;
+  rounds_ = std::clamp<std::uint64_t>(affordable, 1, wanted);
+}
+
+}  // namespace porthole::cli

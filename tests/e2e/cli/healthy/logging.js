@@ -1,0 +1,4 @@
+// Only the inspector's console remembers what is logged.
+function round() {
+  console.log({ status: 200 });
+}
