@@ -17,3 +17,5 @@ target_link_libraries(demovm_engine PUBLIC fmt::fmt ${UNISTRING_LIBRARY}
 # --gc-stress collects at every allocation, which is too slow to test without optimisation.
 set_source_files_properties(heap/scavenger.cpp heap/compactor.cpp heap/marker.cpp
                             runtime/weak_cell_set.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Debug>:-O1>)
+
+add_subdirectory(shell)

@@ -31,6 +31,11 @@ void Bytecode::build_line_table() const {
   }
 }
 
+SourceRange Bytecode::subject_at(CodeOffset start) const {
+  const auto found = std::ranges::lower_bound(subjects, start, {}, &Subject::offset);
+  return found != subjects.end() && found->offset == start ? found->text : SourceRange{};
+}
+
 const ExceptionHandler* Bytecode::find_handler(CodeOffset offset) const {
   const auto found = std::ranges::find_if(
       handlers, [&](const ExceptionHandler& handler) { return handler.covers.contains(offset); });

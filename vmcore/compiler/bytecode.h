@@ -99,6 +99,8 @@ struct Bytecode {
       build_line_table();
     return lines[offset / 2];
   }
+  /// Empty if the instruction has none.
+  SourceRange subject_at(CodeOffset start) const;
   const ExceptionHandler* find_handler(CodeOffset offset) const;
   size_t byte_size() const;
 
@@ -109,8 +111,8 @@ struct Bytecode {
 
   Register register_count = 0;
   Register parameter_count = 0;
-  /// Registers below this one hold the same thing throughout the function.
-  Register first_temporary = 0;
+  /// The first register whose liveness is worked out.
+  Register first_tracked = 0;
   FunctionKind kind = FunctionKind::Normal;
   bool is_strict = false;
   bool is_async = false;

@@ -45,7 +45,8 @@ void FunctionCompiler::compile_new(New& node, Register result) {
 /// Evaluates the arguments, and emits a Call, CallMethod or Construct, or its spreading form.
 void FunctionCompiler::finish_call(Opcode opcode, const Node& site, SourceRange subject,
                                    format::CallWith call, Nodes arguments) {
-  if (arguments.size() > max_listed_arguments || std::ranges::any_of(arguments, &Node::is<Spread>)) {
+  if (arguments.size() > max_listed_arguments ||
+      std::ranges::any_of(arguments, &Node::is<Spread>)) {
     if (opcode == Opcode::Call) call.extra = holding(Value::undefined());
     const Register array = temporary();
     compile_array(site, arguments, array);

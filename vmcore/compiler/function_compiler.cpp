@@ -83,7 +83,6 @@ void FunctionCompiler::compile(const Naming& naming) {
   out_.register_count = next_register_;
   out_.parameter_count = next_register_ - fixed_register::count;
 
-  if (function_.function_kind == FunctionKind::Script) completion_ = temporary();
   if (function_.is_async || function_.is_generator) generator_ = temporary();
   if (function_.is_async) {
     promise_ = temporary();
@@ -91,7 +90,12 @@ void FunctionCompiler::compile(const Naming& naming) {
   }
   {
     const OpenScope scope(*this, function_.scope);
-    out_.first_temporary = next_register_;
+    // Only so many registers are tracked, and temporaries matter most.
+    out_.first_tracked = next_register_ > 32 ? next_register_ : fixed_register::count;
+    if (function_.function_kind == FunctionKind::Script) {
+      completion_ = temporary();
+      first_scratch_ = next_register_;
+    }
     bind_implicit_variables();
     if (function_.is_async || function_.function_kind == FunctionKind::DerivedConstructor) {
       compile_with_epilogue();

@@ -5,6 +5,7 @@
 
 namespace demovm {
 
+class Value;
 struct Object;
 struct Shape;
 
@@ -45,7 +46,7 @@ struct InRange {
 
 /// What an access found last time. See interpreter/inline_caches.h.
 struct Cache {
-  enum class Kind : uint32_t { Own, Inherited, Absent, Accessor, Added };
+  enum class Kind : uint32_t { Own, Inherited, OwnAccessor, InheritedAccessor, Added };
 
   const Shape* shape;
   /// A Slot.
@@ -54,6 +55,7 @@ struct Cache {
   /// The rest is not for Kind::Own.
   uint64_t epoch;
   union {
+    Value* inherited;
     Object* holder;
     const Shape* new_shape;
   };

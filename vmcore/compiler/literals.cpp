@@ -100,7 +100,8 @@ size_t FunctionCompiler::start_object(const Node& site, std::span<const Property
   const Register first = next_register_;
   std::vector<uint32_t> keys;
   for (const Property& property : properties.first(std::min(properties.size(), max_gathered))) {
-    const bool is_data = property.kind == PropertyKind::Value || property.kind == PropertyKind::Method;
+    const bool is_data =
+        property.kind == PropertyKind::Value || property.kind == PropertyKind::Method;
     const Name* name = is_data ? plain_key(property) : nullptr;
     if (!name || std::ranges::find(keys, compilation_.string(name)) != keys.end()) break;
     keys.push_back(compilation_.string(name));
@@ -136,7 +137,8 @@ void FunctionCompiler::define_property(Register object, const Property& property
 
 /// `key` holds the property's key, in case that is not known yet.
 Naming FunctionCompiler::naming_of(const Property& property, Register key) {
-  const Name* name = property.is_private ? property.key->as<Identifier>().name : plain_key(property);
+  const Name* name =
+      property.is_private ? property.key->as<Identifier>().name : plain_key(property);
   if (!name) return {.key = key, .definition = definition_of(property.kind, false)};
   if (property.kind == PropertyKind::Getter) return {names_.intern(u"get " + name->string())};
   if (property.kind == PropertyKind::Setter) return {names_.intern(u"set " + name->string())};

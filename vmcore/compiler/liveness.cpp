@@ -22,7 +22,7 @@ struct Effects {
 };
 
 uint64_t bit_of(const Bytecode& bytecode, Register index) {
-  const unsigned bit = index - bytecode.first_temporary;
+  const unsigned bit = index - bytecode.first_tracked;
   return bit < 64 ? uint64_t{1} << bit : 0;
 }
 
@@ -80,7 +80,8 @@ size_t index_at(const Liveness& liveness, CodeOffset offset) {
 
 void analyse(const Bytecode& bytecode, Liveness& liveness) {
   std::vector<Effects> instructions;
-  for (CodeOffset start = 0; start < bytecode.instructions.size(); start = instructions.back().end) {
+  for (CodeOffset start = 0; start < bytecode.instructions.size();
+       start = instructions.back().end) {
     liveness.starts.push_back(start);
     instructions.push_back(Decoder(bytecode, start).effects());
   }
@@ -121,7 +122,7 @@ void analyse(const Bytecode& bytecode, Liveness& liveness) {
 }  // namespace
 
 LiveRegisters::LiveRegisters(const Bytecode& bytecode, CodeOffset offset)
-    : first_tracked_(bytecode.first_temporary) {
+    : first_tracked_(bytecode.first_tracked) {
   if (bytecode.liveness.starts.empty()) analyse(bytecode, bytecode.liveness);
   mask_ = bytecode.liveness.masks[index_at(bytecode.liveness, offset)];
 }

@@ -37,7 +37,8 @@ FunctionCompiler::Reference FunctionCompiler::reference(Node* node, SourcePositi
 }
 
 /// For a reference that is both read and written, whose key must be converted only once.
-FunctionCompiler::Reference FunctionCompiler::reference_to_update(Node* node, SourcePosition until) {
+FunctionCompiler::Reference FunctionCompiler::reference_to_update(Node* node,
+                                                                  SourcePosition until) {
   Reference result = reference(node, until);
   if (node->is<Index>() && !immediate_value(node->as<Index>().key)) {
     const Register key = scratch_for(result.key);

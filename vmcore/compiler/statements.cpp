@@ -49,7 +49,8 @@ void FunctionCompiler::compile_statement(Node* node) {
     case NodeKind::If: return compile_if(node->as<If>());
     case NodeKind::Try: return compile_try(node->as<Try>());
     case NodeKind::Loop: return with_exit({node}, [&] { compile_loop(node->as<Loop>()); });
-    case NodeKind::ForEach: return with_exit({node}, [&] { compile_for_each(node->as<ForEach>()); });
+    case NodeKind::ForEach:
+      return with_exit({node}, [&] { compile_for_each(node->as<ForEach>()); });
     case NodeKind::Switch: return with_exit({node}, [&] { compile_switch(node->as<Switch>()); });
     default: assert(false && "not a statement");
   }

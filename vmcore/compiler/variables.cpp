@@ -56,10 +56,11 @@ void FunctionCompiler::open_scope(Scope& scope) {
 void FunctionCompiler::place_incoming_variables() {
   const auto place = [&](Variable* variable, Register index) {
     if (!variable) return;
-    const bool may_change = !variable->assignments.empty() || variable->is_function ||
-                            variable->ready_at == Variable::never ||
-                            (variable->kind == VariableKind::Parameter &&
-                             (function_.has_mapped_arguments() || !function_.has_simple_parameters));
+    const bool may_change =
+        !variable->assignments.empty() || variable->is_function ||
+        variable->ready_at == Variable::never ||
+        (variable->kind == VariableKind::Parameter &&
+         (function_.has_mapped_arguments() || !function_.has_simple_parameters));
     if (!variable->is_captured || !may_change) variable->home_register = index;
   };
   place(function_.receiver, fixed_register::receiver);
@@ -71,7 +72,8 @@ void FunctionCompiler::place_incoming_variables() {
 
   Register argument = fixed_register::count;
   for (Node* parameter : function_.parameters) {
-    if (const auto* with_default = parameter->try_as<Assignment>()) parameter = with_default->target;
+    if (const auto* with_default = parameter->try_as<Assignment>())
+      parameter = with_default->target;
     const auto* name = parameter->try_as<Identifier>();
     if (name && !name->variable->is_used_early) place(name->variable, argument);
     ++argument;

@@ -140,7 +140,7 @@ std::span<const Label> GraphNames::variables(const ValueArray* names) {
 
 std::span<const Label> GraphNames::registers(const Generator& generator) {
   const auto [entry, added] =
-      suspensions_.try_emplace(Pair(bytecode_of(generator.function), generator.offset));
+      suspensions_.try_emplace(Pair(bytecode_of(generator.function), generator.resume_offset));
   if (added) {
     for (const std::u16string_view name : generator.register_names()) {
       if (name.empty()) {

@@ -14,8 +14,10 @@ struct Generator : Object {
   Field<Function> function;
   /// The frame's registers while it is suspended. One that will not be read again is a hole.
   Field<ValueArray> registers;
-  /// Of the instruction that suspended it.
-  CodeOffset offset = 0;
+  CodeOffset resume_offset = 0;
+  /// Where it wants the value that resumes it, and the ResumeMode.
+  Register result_register = 0;
+  Register mode_register = 0;
   State state = State::Unstarted;
   /// What it last yielded is already a result object, from the iterator of a `yield*`.
   bool is_delegating = false;
@@ -31,7 +33,6 @@ struct Generator : Object {
   }
 };
 
-/// GeneratorFunction, AsyncFunction and their prototypes.
 void install_generators(Vm& vm);
 
 }  // namespace demovm

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <array>
+#include <utility>
 #include <vector>
 
 #include "compiler/instructions.h"
@@ -43,10 +44,11 @@ class InlineCaches {
     return (reinterpret_cast<uintptr_t>(&site) / 2 ^ reinterpret_cast<uintptr_t>(shape) / 8) %
            shared_size;
   }
-  void note_holder(Vm& vm, const Cache& answer);
+  void store(Vm& vm, Cache& place, const Cache& answer);
 
   std::vector<Cache*> filled_;
-  bool knows_young_holder_ = false;
+  bool points_into_nursery_ = false;
+  bool has_shared_entries_ = false;
   std::array<SharedEntry, shared_size> shared_{};
 };
 

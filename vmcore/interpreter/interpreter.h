@@ -4,9 +4,9 @@
 
 #include <atomic>
 
-#include "heap/reservation.h"
-#include "interpreter/frame.h"
+#include "interpreter/call_stack.h"
 #include "interpreter/inline_caches.h"
+#include "interpreter/loop.h"
 #include "interpreter/scripts.h"
 
 namespace demovm {
@@ -35,7 +35,7 @@ class Interpreter {
   explicit Interpreter(Vm& vm);
 
   /// The innermost frame, or null if nothing is running.
-  Frame* frame() const { return frame_; }
+  Frame* frame() const { return stack.frame; }
   /// The innermost frame that is not a native function's, or null.
   Frame* script_frame() const;
 
@@ -56,7 +56,7 @@ class Interpreter {
 
   ScriptRegistry& scripts() { return scripts_; }
   /// Has a property for each top-level `let`, `const` and `class`; a hole until it is initialised.
-  Handle<Object> global_lexicals();
+  Handle<Object> global_lexicals() const { return global_lexicals_; }
 
   // For the Vm.
   void prepare_for_collection(Collection collection);
@@ -64,28 +64,22 @@ class Interpreter {
   /// Follows Vm::forbids_side_effects().
   void select_dispatch_table();
 
+  // For the instructions.
+  DispatchTable dispatch_table() const { return dispatch_.load(std::memory_order_relaxed); }
+  void sample_native_if_asked() {
+    if (is_interrupt_pending() && interrupt_handler_) [[unlikely]]
+      interrupt_handler_->on_native_sample();
+  }
+
+  CallStack stack;
   InlineCaches caches;
 
  private:
-  friend class Machine;
-  friend class CallStack;
+  DispatchTable usual_table() const;
 
-  using DispatchTable = const void* const*;
-  struct DispatchTables {
-    DispatchTable plain;
-    /// Checks each instruction for side effects first.
-    DispatchTable guarded;
-    DispatchTable interrupting;
-  };
-
-  std::atomic<DispatchTable> dispatch_;
-  Frame* frame_ = nullptr;
-  /// Everything below this is a frame's header or a valid value.
-  Value* top_;
-  Value* limit_;
   Vm& vm_;
-  Reservation stack_;
-  DispatchTables tables_{};
+  DispatchTables tables_;
+  std::atomic<DispatchTable> dispatch_;
   InterruptHandler* interrupt_handler_ = nullptr;
   ThrowSite throw_site_;
   ScriptRegistry scripts_;

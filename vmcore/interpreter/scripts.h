@@ -16,6 +16,8 @@ struct ScriptOptions {
   syntax::Goal goal = syntax::Goal::Script;
   /// For Goal::FunctionBody.
   std::vector<std::u16string> parameters;
+  /// For Goal::DynamicFunction.
+  SourcePosition body_start = 0;
 };
 
 /// Returns the top level as a function, or throws a script's SyntaxError. For Goal::ConsoleInput,
@@ -49,7 +51,7 @@ class ScriptRegistry {
   uint32_t last_id_ = 0;
 };
 
-/// `eval` and `Function`.
+/// `eval`, and the constructors of functions, generator functions and async functions.
 void install_dynamic_code(Vm& vm);
 
 }  // namespace demovm

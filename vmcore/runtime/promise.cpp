@@ -137,7 +137,7 @@ void add_reaction(Vm& vm, Handle<Promise> promise, Handle<Value> on_fulfilled,
   promise->reactions.set(vm, reaction);
 }
 
-void await_value(Vm& vm, Handle<Value> value, Handle<Object> coroutine) {
+Local<Promise> to_promise(Vm& vm, Handle<Value> value) {
   Local<Promise> promise(vm);
   if (value->is<Promise>() &&
       get(vm, value, vm.names.constructor)->is_identical(vm.intrinsics.promise_constructor)) {
@@ -146,7 +146,11 @@ void await_value(Vm& vm, Handle<Value> value, Handle<Object> coroutine) {
     promise = new_promise(vm);
     resolve_promise(vm, promise, value);
   }
-  add_reaction(vm, promise, Value::undefined(), Value::undefined(), coroutine);
+  return promise;
+}
+
+void await_value(Vm& vm, Handle<Value> value, Handle<Object> coroutine) {
+  add_reaction(vm, to_promise(vm, value), Value::undefined(), Value::undefined(), coroutine);
 }
 
 Local<Promise> take_unhandled_rejection(Vm& vm) {

@@ -53,6 +53,8 @@ void run_executor(Vm& vm, Handle<Promise> promise, Handle<Value> executor,
 void add_reaction(Vm& vm, Handle<Promise> promise, Handle<Value> on_fulfilled,
                   Handle<Value> on_rejected, Handle<Value> dependent);
 
+// As Promise.resolve does. May throw.
+Local<Promise> to_promise(Vm& vm, Handle<Value> value);
 // Has resume_async() called with the outcome of `value`. May throw.
 void await_value(Vm& vm, Handle<Value> value, Handle<Object> coroutine);
 // The interpreter defines this.

@@ -65,7 +65,8 @@ Variable* ScopeTable::declare_parameter(Identifier& name) {
   return name.variable;
 }
 
-Variable* ScopeTable::declare_lexical(Identifier& name, VariableKind kind, SourcePosition ready_at) {
+Variable* ScopeTable::declare_lexical(Identifier& name, VariableKind kind,
+                                      SourcePosition ready_at) {
   if (name.name == names_.let && (kind == VariableKind::Let || kind == VariableKind::Const)) {
     throw SyntaxError{u"let is disallowed as a lexically bound name", name.range};
   }
