@@ -1,8 +1,8 @@
 // The methods that all typed arrays share.
 #include <cmath>
 #include <cstring>
-#include <list>
 
+#include "builtins/merge_sort.h"
 #include "builtins/typed_array_support.h"
 
 namespace demovm {
@@ -149,13 +149,10 @@ Value typed_sort(Vm& vm, const CallArgs& args) {
   if (args[0]->is_undefined()) {
     std::ranges::sort(numbers, is_numerically_before);
   } else {
-    // A list's merge sort stays in bounds whatever the function answers; std::stable_sort need not.
-    std::list<double> list(numbers.begin(), numbers.end());
-    list.sort([&](double x, double y) {
+    merge_sort(numbers, [&](double x, double y) {
       return to_number(
                  vm, call(vm, args[0], Value::undefined(), Value::number(x), Value::number(y))) < 0;
     });
-    std::ranges::copy(list, numbers.begin());
   }
   store_numbers(vm, array, numbers);
   return array;
