@@ -4,7 +4,7 @@ find_package(Threads REQUIRED)
 
 add_library(porthole_agent STATIC)
 add_library(porthole::agent ALIAS porthole_agent)
-porthole_sources(porthole_agent . stacks heap cpu session domains server)
+porthole_sources(porthole_agent . c checks stacks heap cpu session domains server)
 target_include_directories(porthole_agent
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})

@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <utility>
 
+#include "checks/checked_host.h"
 #include "host_recordings.h"
 #include "server/server.h"
 #include "session/dispatcher.h"
@@ -36,7 +37,17 @@ struct Service {
 
 struct Agent::Impl {
   Impl(const Host& host, AgentOptions options)
-      : doorbell(host.interrupts), target(host, with_defaults(std::move(options))) {}
+      : checked(options.check_host ? std::make_unique<CheckedHost>(host, options.log) : nullptr),
+        doorbell(host.interrupts),
+        target(checked ? checked->host() : host, std::move(options)) {}
+
+  /// Always true unless the host is being checked.
+  bool on_vm_thread(const char* call) const { return !checked || checked->on_vm_thread(call); }
+
+  HostRecordings& recordings_for(const char* call) {
+    if (!on_vm_thread(call)) throw std::logic_error(std::string(call) + " needs the VM's thread");
+    return recordings;
+  }
 
   /// A forked child has none of its parent's threads, and their locks may be held for ever. So it
   /// can neither use nor destroy what it inherited, and starts afresh.
@@ -63,6 +74,7 @@ struct Agent::Impl {
   }
 
   const pid_t process = getpid();
+  const std::unique_ptr<CheckedHost> checked;
   Doorbell doorbell;
   Target target;
   HostRecordings recordings{target};
@@ -72,7 +84,7 @@ struct Agent::Impl {
 };
 
 Agent::Agent(const Host& host, AgentOptions options)
-    : impl_(std::make_unique<Impl>(host, std::move(options))) {}
+    : impl_(std::make_unique<Impl>(host, with_defaults(std::move(options)))) {}
 
 Agent::~Agent() {
   if (impl_->process == getpid()) return;
@@ -97,31 +109,35 @@ std::unique_ptr<Connection> Agent::connect(std::function<void()> on_output) {
 bool Agent::has_clients() { return impl_->service().dispatcher.has_clients(); }
 
 void Agent::safepoint() noexcept {
+  if (!impl_->on_vm_thread("Agent::safepoint")) return;
   sample_point();
   if (!impl_->doorbell.answer()) return;
   logging_failure(impl_->target.options.log, [&] { impl_->service().dispatcher.serve(); });
 }
 
-void Agent::sample_point() noexcept { impl_->target.instruments.cpu().take_samples(); }
+void Agent::sample_point() noexcept {
+  if (impl_->on_vm_thread("Agent::sample_point")) impl_->target.instruments.cpu().take_samples();
+}
 
 VmState Agent::set_state(VmState state) noexcept {
   return impl_->target.instruments.cpu().set_state(state);
 }
 
 std::unique_ptr<Profile> Agent::take_snapshot(const SnapshotOptions& options) {
-  return impl_->recordings.take_snapshot(options);
+  return impl_->recordings_for("Agent::take_snapshot").take_snapshot(options);
 }
 
 std::unique_ptr<Recording> Agent::record_allocations(const SnapshotOptions& options) {
-  return impl_->recordings.record_allocations(options, impl_->service().dispatcher.timers());
+  return impl_->recordings_for("Agent::record_allocations")
+      .record_allocations(options, impl_->service().dispatcher.timers());
 }
 
 std::unique_ptr<Recording> Agent::record_heap_samples(const HeapSamplingOptions& options) {
-  return impl_->recordings.record_heap_samples(options);
+  return impl_->recordings_for("Agent::record_heap_samples").record_heap_samples(options);
 }
 
 std::unique_ptr<Recording> Agent::record_cpu(const CpuProfileOptions& options) {
-  return impl_->recordings.record_cpu(options);
+  return impl_->recordings_for("Agent::record_cpu").record_cpu(options);
 }
 
 std::unique_ptr<TickLog> Agent::log_ticks(const TickLogOptions& options) {
@@ -146,10 +162,12 @@ bool Agent::wait_for_disconnect() {
 void Agent::stop_waiting() noexcept { impl_->doorbell.break_wait(); }
 
 void Agent::script_loaded(ScriptId id) noexcept {
+  if (!impl_->on_vm_thread("Agent::script_loaded")) return;
   impl_->tell_domains([&](Domain& domain) { domain.on_script_loaded(id); });
 }
 
 void Agent::console(ConsoleMessage message) noexcept {
+  if (!impl_->on_vm_thread("Agent::console")) return;
   LoggedMessage logged(std::move(message));
   impl_->tell_domains([&](Domain& domain) { domain.on_console(logged); });
   logging_failure(impl_->target.options.log,

@@ -1,3 +1,4 @@
 # Hosts to copy from.
 add_subdirectory(jit)
 add_subdirectory(lua)
+add_subdirectory(c-host)

@@ -26,7 +26,7 @@ function(porthole_unit_tests name)
 endfunction()
 
 porthole_unit_tests(protocol FOLDERS protocol/* LIBRARIES porthole_protocol)
-porthole_unit_tests(agent FOLDERS agent agent/cpu agent/domains agent/heap agent/server agent/session agent/stacks
+porthole_unit_tests(agent FOLDERS agent agent/c agent/checks agent/cpu agent/domains agent/heap agent/server agent/session agent/stacks
                     LIBRARIES porthole_agent porthole_protocol Boost::headers)
 target_include_directories(agent_tests PRIVATE ${PROJECT_SOURCE_DIR}/agent)
 porthole_unit_tests(analysis FOLDERS analysis/* LIBRARIES porthole_analysis)

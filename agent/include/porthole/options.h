@@ -44,6 +44,9 @@ struct AgentOptions {
   RecordingLimits recording_limits;
   /// Redacts every snapshot, whatever was asked for. See SnapshotOptions::redact.
   bool redact_snapshots = false;
+  /// Checks what the host reports, and logs each kind of mistake by name. It is slow, and takes
+  /// the thread that makes the Agent for the VM's. docs/embedding.md lists the checks.
+  bool check_host = false;
   /// Takes a line about a fault that the program survives, on any thread. By default, stderr does.
   std::function<void(std::string_view)> log;
 };
