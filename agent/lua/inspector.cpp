@@ -190,7 +190,9 @@ void Inspector::require_collector() const {
 }
 
 void Inspector::serve() noexcept {
+  const void* outer = stack_.set_outermost(__builtin_frame_address(0));
   agent_.safepoint();
+  stack_.set_outermost(outer);
   reporting_failure([&] {
     for (const ScriptId id : sources_.take_new_scripts()) agent_.script_loaded(id);
   });

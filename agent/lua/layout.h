@@ -229,12 +229,19 @@ struct Frame {
 
 struct Global;
 
+/// How far down the C stack an address is. Null is the outermost.
+inline std::uintptr_t depth_of(const void* on_c_stack) {
+  return -reinterpret_cast<std::uintptr_t>(on_c_stack);
+}
+
 struct Thread : Object {
   static Thread& of(lua_State* state) { return *reinterpret_cast<Thread*>(state); }
   lua_State* state() { return reinterpret_cast<lua_State*>(this); }
 
   /// Running, or waiting for a coroutine that it resumed.
   bool is_active() const { return status == LUA_OK && frame != nullptr && frame != &base_frame; }
+  /// Greater for an active thread than for the one that resumed it.
+  std::uintptr_t depth() const { return depth_of(error_handler); }
   /// From 5.4.5, frames hold offsets while the stack is reallocated.
   bool is_relocating() const { return base_frame.function != stack; }
 

@@ -3,6 +3,7 @@
 #include <porthole/lua.h>
 
 #include <cstdio>
+#include <cstdlib>
 #include <filesystem>
 
 #include "build_check.h"
@@ -177,9 +178,12 @@ const char* push_script_name(lua_State* state) {
 }
 
 AgentOptions options_for(const char* script) {
-  if (script == nullptr) return {.title = "Lua"};
+  AgentOptions options{.title = script != nullptr ? script : "Lua"};
   std::error_code ignored;
-  return {.title = script, .url = std::filesystem::absolute(script, ignored).lexically_normal()};
+  if (script != nullptr)
+    options.url = std::filesystem::absolute(script, ignored).lexically_normal();
+  options.check_host = std::getenv("PORTHOLE_CHECK_HOST") != nullptr;
+  return options;
 }
 
 void attach(lua_State* state) {

@@ -63,7 +63,10 @@ std::optional<Script> Sources::script(ScriptId id) {
 Sources::Function Sources::describe(const Proto& proto) {
   const ScriptId id = identify(proto);
   Chunk& home = chunk(id);
-  if (proto.first_line == 0) return {"main chunk", home.url, {id, 1, 1}};
+  if (proto.first_line == 0) {
+    const std::string label = home.name.starts_with('=') ? " <" + home.name.substr(1) + '>' : "";
+    return {"main chunk" + label, home.url, {id, 1, 1}};
+  }
   const auto line = static_cast<std::uint32_t>(proto.first_line);
   DeclaredName declared = find_declared_name(home.line(line), parameters_of(proto));
   // Without its text, a link tells nothing, so the name takes the form of Lua's tracebacks.

@@ -19,7 +19,13 @@ const void* code_of(const Frame& frame) {
 }  // namespace
 
 void StackWalker::walk(StackSink& sink) {
-  const std::span<Thread* const> threads = threads_.active();
+  std::span<Thread* const> threads = threads_.active();
+  if (outermost_ != nullptr) [[unlikely]] {
+    const auto is_inside = [&](const Thread* thread) {
+      return thread->depth() > depth_of(outermost_);
+    };
+    threads = threads.first(std::ranges::count_if(threads, is_inside));
+  }
   const Constructor last = constructor_;
   constructor_ = threads.empty() ? Constructor{} : find_running_constructor(*threads[0]);
   if (constructor_.target == nullptr || constructor_ != last) read_stack(threads, sink);

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <boost/unordered/unordered_flat_map.hpp>
+#include <utility>
 
 #include "sources.h"
 #include "threads.h"
@@ -20,6 +21,9 @@ class StackWalker final : public StackHost {
 
   /// While set, stacks end in a frame for the collector.
   void set_collecting(bool collecting) { collecting_ = collecting; }
+  /// Leaves out the threads that were entered outside this C stack frame, so that what a client
+  /// has the VM do is not charged to the code that it interrupted. Returns the previous one.
+  const void* set_outermost(const void* frame) { return std::exchange(outermost_, frame); }
   /// Call it for each new table, with what reports its allocation.
   void with_new_table(const void* block, const auto& report) {
     newest_table_ = block;
@@ -81,6 +85,7 @@ class StackWalker final : public StackHost {
   const void* newest_table_ = nullptr;
   bool making_table_ = false;
   Constructor constructor_;  // That the last walk was in, if any.
+  const void* outermost_ = nullptr;
   bool collecting_ = false;
 };
 

@@ -24,14 +24,6 @@ void set_hook_keeping_count(Thread& thread, lua_Hook hook, int mask) {
   thread.hook_countdown = countdown;
 }
 
-/// The C stack grows downwards, and each resume leaves an error handler on it.
-bool runs_inside(const Thread* inner, const Thread* outer) {
-  const auto depth = [](const Thread* thread) {
-    return -reinterpret_cast<std::uintptr_t>(thread->error_handler);
-  };
-  return depth(inner) > depth(outer);
-}
-
 }  // namespace
 
 /// Keeps the signal handler out of the tables, and does its work afterwards.
@@ -136,7 +128,7 @@ std::span<Thread* const> Threads::find_active() noexcept {
   for (Thread* thread : awake_) {
     if (thread->is_active()) active_.push_back(thread);
   }
-  if (active_.size() > 1) std::ranges::sort(active_, runs_inside);
+  if (active_.size() > 1) std::ranges::sort(active_, std::greater(), &Thread::depth);
   return active_;
 }
 

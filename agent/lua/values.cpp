@@ -66,10 +66,10 @@ Value Values::wrap(Slot value, std::optional<Names>& names) {
   if (!names && (metatable != nullptr || is_function)) names.emplace(*Thread::of(service_).global);
   std::string name(metatable != nullptr ? names->class_name(*metatable) : "");
   if (name.empty()) name = lua_typename(service_, value.type());
-  return {.type = is_function ? ValueType::Function : ValueType::Object,
-          .text = is_function ? describe_function(value, *names) : name,
-          .class_name = name,
-          .handle = std::make_shared<Held>(*this, value)};
+  Value wrapped{.type = ValueType::Object, .text = name, .class_name = name};
+  if (is_function) describe_function(value, *names, wrapped);
+  wrapped.handle = std::make_shared<Held>(*this, value);
+  return wrapped;
 }
 
 Slot Values::unwrap(const Value& value) { return static_cast<Held&>(*value.handle).value(); }
@@ -92,12 +92,15 @@ void Values::push(lua_State* state, const Value& value) {
   }
 }
 
-std::string Values::describe_function(Slot function, const Names& names) {
+void Values::describe_function(Slot function, const Names& names, Value& value) {
   const Proto* proto =
       function.tag() == Tag::LuaClosure ? function.object()->as<LuaClosure>().proto : nullptr;
-  const std::string name =
-      proto != nullptr ? sources_.describe(*proto).name : names.c_function_name(function);
-  return "function " + name + "()";
+  const Sources::Function source = proto != nullptr
+                                       ? sources_.describe(*proto)
+                                       : Sources::Function{names.c_function_name(function)};
+  value.type = ValueType::Function;
+  value.text = "function " + source.name + "()";
+  value.definition = source.definition;
 }
 
 }  // namespace porthole::lua

@@ -49,7 +49,7 @@ class Values {
  private:
   class Held;
 
-  std::string describe_function(Slot function, const Names& names);
+  void describe_function(Slot function, const Names& names, Value& value);
 
   lua_State* service_;
   Sources& sources_;

@@ -1,4 +1,5 @@
 // Finds the leak and the hot function of examples/lua/leak.lua in real DevTools.
+import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import test from 'node:test';
 import { DevTools, openBrowser } from '../support/devtools.mjs';
@@ -37,6 +38,8 @@ test('lua', needsLua, async (t) => {
     await row.click({ position: { x: 100, y: 8 } });
     await page.keyboard.press('ArrowRight');
     await devtools.read(devtools.rows(), new RegExp(`${link('handle')} handle$`));
+    // It allocates nothing, but is what the Console's evaluations interrupt.
+    assert.equal(await devtools.rows().filter({ hasText: 'checksum' }).count(), 0);
   });
 
   await step('the Performance panel finds the hot function, and opens its source', async () => {

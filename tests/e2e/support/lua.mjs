@@ -29,9 +29,12 @@ export const luaEnvironment = { LUA_CPATH: `${resolve(build, 'lib')}/?.so;;`, ..
 /** The end of a script that goes on running Lua, since requests wait while it is blocked in C. */
 export const LUA_STAY = `\nprint('ready') io.stdout:flush()\nwhile not done do end\n`;
 
-/** Starts `lua -l porthole main.lua` for the length of test `t`. */
+/** Starts `lua -l porthole main.lua` for the length of test `t`. The agent must find no fault in the host. */
 export function launchLua(t, source, { files, env } = {}) {
-  return start(t, [lua, '-l', 'porthole', 'main.lua'], { files: { 'main.lua': source, ...files }, env: { ...luaEnvironment, ...env } });
+  const options = { files: { 'main.lua': source, ...files }, env: { ...luaEnvironment, PORTHOLE_CHECK_HOST: '1', ...env } };
+  const target = start(t, [lua, '-l', 'porthole', 'main.lua'], options);
+  t.after(() => assert.doesNotMatch(target.stderr, /host check/));
+  return target;
 }
 
 /** Runs a script to its end, which must be a success, and returns the Target. */
