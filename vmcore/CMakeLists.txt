@@ -19,3 +19,4 @@ set_source_files_properties(heap/scavenger.cpp heap/compactor.cpp heap/marker.cp
                             runtime/weak_cell_set.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Debug>:-O1>)
 
 add_subdirectory(shell)
+add_subdirectory(inspector)

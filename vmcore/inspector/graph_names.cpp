@@ -16,7 +16,13 @@ using porthole::NameId;
 using porthole::NodeType;
 
 // Keeps apart the classes that one function or text gives rise to. No cell has such an address.
-enum Role : uint8_t { Closure = 1, BoundClosure, SuspendedCall, Fixed };
+enum Role : uint8_t { Closure = 1, BoundClosure, SuspendedCall, Pattern, Fixed };
+
+// Many small cells can share one long text. At most this much is copied for each of them, which
+// keeps a snapshot's memory in proportion to the heap's.
+constexpr size_t bytes_copied_per_use = 64;
+
+size_t units_copied_per_use(TextView text) { return bytes_copied_per_use >> text.is_wide(); }
 
 bool is_from_source(Value name) {
   if (const auto* symbol = name.try_as<Symbol>()) {
@@ -40,9 +46,12 @@ NameId GraphNames::key(Value key) {
     if (key.is_string()) return from(key, text_of(key.as<String>()->view()));
     return from(key, std::string_view(describe_symbol(key.as<Symbol>())));
   };
-  // Keys from data seldom repeat, and copying one is cheaper than looking it up.
-  if (!is_from_source(key)) return intern();
-  const auto [entry, added] = source_keys_.try_emplace(key.as_cell());
+  if (key.is_string() && !is_from_source(key)) {
+    // Keys from data seldom repeat, and copying a short one is cheaper than looking it up.
+    const TextView text = key.as<String>()->view();
+    if (text.size() <= units_copied_per_use(text)) return sink_.data(text_of(text));
+  }
+  const auto [entry, added] = keys_.try_emplace(key.as_cell());
   if (added) entry->second = intern();
   return entry->second;
 }
@@ -117,6 +126,19 @@ ClassId GraphNames::suspended_call_class(const Generator& generator) {
     const NameId name = literal(function->is_async ? "(async call)" : "Generator");
     return sink_.define_class(NodeType::Object, name, definition_of(*function));
   });
+}
+
+ClassId GraphNames::regexp_class(const RegExpProgram& program) {
+  return cached_class({&program, Pattern}, [&] {
+    const std::u16string text =
+        u"/" + program.source->to_utf16() + u"/" + program.flags->to_utf16();
+    return sink_.define_class(NodeType::RegExp, sink_.data(std::u16string_view(text)), {});
+  });
+}
+
+ClassId GraphNames::slice_class(const Substring& slice) {
+  const TextView start = slice.view().substr(0, units_copied_per_use(slice.view()));
+  return sink_.define_class(NodeType::SlicedString, sink_.data(text_of(start)), {});
 }
 
 ClassId GraphNames::code_class(const Code& code) {

@@ -51,6 +51,8 @@ class GraphNames {
   porthole::ClassId instance_class(const Shape* shape);
   porthole::ClassId function_class(Object* function);
   porthole::ClassId suspended_call_class(const Generator& generator);
+  porthole::ClassId regexp_class(const RegExpProgram& program);
+  porthole::ClassId slice_class(const Substring& slice);
   porthole::ClassId code_class(const Code& code);
   porthole::ClassId fixed_class(porthole::NodeType type, const char* name);
 
@@ -79,7 +81,7 @@ class GraphNames {
   const Shape* recent_shape_ = nullptr;
   const Layout* recent_layout_ = nullptr;
   boost::unordered_flat_map<const Shape*, Layout> layouts_;
-  boost::unordered_flat_map<const Cell*, porthole::NameId> source_keys_;
+  boost::unordered_flat_map<const Cell*, porthole::NameId> keys_;
   boost::unordered_flat_map<Pair, porthole::ClassId> classes_;
   boost::unordered_flat_map<const Cell*, std::vector<porthole::Label>> scopes_;
   boost::unordered_flat_map<Pair, std::vector<porthole::Label>> suspensions_;

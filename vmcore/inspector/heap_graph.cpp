@@ -95,9 +95,7 @@ class HeapGraph {
   ClassId class_of_internal(Cell* cell) {
     switch (cell->kind()) {
       case CellKind::Rope: return rope_class_;
-      case CellKind::Substring:
-        return unique_class(NodeType::SlicedString,
-                            sink_.data(text_of(cell->as<String>()->view())));
+      case CellKind::Substring: return names_.slice_class(*cell->as<Substring>());
       case CellKind::Symbol: return unique_class(NodeType::Symbol, names_.key(cell));
       case CellKind::Shape: return shape_class_;
       case CellKind::Code: return names_.code_class(*cell->as<Code>());
@@ -161,8 +159,7 @@ class HeapGraph {
     if (Value(&object).is_callable()) return names_.function_class(&object);
     if (const auto* call = object.try_as<Generator>()) return names_.suspended_call_class(*call);
     if (const auto* regexp = object.try_as<RegExp>(); regexp && regexp->program.is_cell()) {
-      const std::u16string source = u"/" + regexp->program->source->to_utf16(1024) + u"/";
-      return unique_class(NodeType::RegExp, sink_.data(std::u16string_view(source)));
+      return names_.regexp_class(*regexp->program);
     }
     return by_shape;
   }

@@ -8,4 +8,4 @@ target_link_libraries(demovm_shell PUBLIC demovm_engine CLI11::CLI11)
 target_compile_definitions(demovm_shell PRIVATE DEMOVM_VERSION="${PROJECT_VERSION}")
 
 add_executable(demovm main.cpp)
-target_link_libraries(demovm PRIVATE demovm_shell)
+target_link_libraries(demovm PRIVATE demovm_inspector)

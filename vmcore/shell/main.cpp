@@ -2,6 +2,7 @@
 #include <CLI/CLI.hpp>
 #include <csignal>
 
+#include "inspector/inspector.h"
 #include "shell/shell.h"
 
 namespace {
@@ -10,6 +11,8 @@ constexpr int usage_code = 9;  // Node's.
 
 int run(int argc, char** argv) {
   CLI::App app("Runs JavaScript on a VM that Chrome DevTools can profile.", "demovm");
+  demovm::InspectorOptions inspector_options;
+  demovm::add_inspector_flags(app, inspector_options);
   demovm::ShellOptions options;
   try {
     options = demovm::parse_command_line(app, argc, argv);
@@ -18,6 +21,7 @@ int run(int argc, char** argv) {
   }
 
   demovm::Shell shell(options);
+  demovm::Inspector inspector(shell, std::move(inspector_options));
   return shell.run();
 }
 
