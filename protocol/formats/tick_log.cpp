@@ -23,7 +23,7 @@ class RowWriter {
   void write(const ProducersEnd&) {}
 
   void write(const CodeCreation& row) {
-    text(row.type).raw("0").number(row.time_us).pc(row.start).number(row.size).text(row.name);
+    raw(row.type).raw("0").number(row.time_us).pc(row.start).number(row.size).text(row.name);
     if (row.function != 0) pc(row.function).raw(tier_marks.at(static_cast<std::size_t>(row.tier)));
   }
 

@@ -53,7 +53,7 @@ struct SharedLibrary {
 
 struct CodeCreation {
   static constexpr std::string_view row_name = "code-creation";
-  std::string_view type;
+  std::string_view type;  // A plain word, such as "JS".
   std::int64_t time_us = 0;
   Pc start = 0;
   std::uint64_t size = 0;

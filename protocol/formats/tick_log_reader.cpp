@@ -100,12 +100,12 @@ class RowParser {
     const auto commas = std::ranges::count(rest_, ',');
     row.name = text("name", std::max<std::ptrdiff_t>(commas - 2, 0));
     if (row.type == "RegExp") return;  // Its name is its source, in which spaces count.
-    if (!has_more_) {
+    if (has_more_) row.function = number("function address");
+    if (row.function != 0) {
+      row.tier = tier();
+    } else {
       row.name = trimmed(row.name);
-      return;
     }
-    row.function = number("function address");
-    row.tier = tier();
   }
 
   void read(Tick& row) {
