@@ -11,6 +11,7 @@
 namespace porthole::formats::tick_log {
 namespace {
 
+constexpr std::size_t first_buffer_size = std::size_t{32} << 10;
 /// A file is refused if this many lines pass before one is understood.
 constexpr std::size_t max_foreign_lines = 50;
 /// Leaves room to round and subtract times.
@@ -199,7 +200,7 @@ class RowParser {
 }  // namespace
 
 Reader::Reader(ByteSource& source, OnProblem on_problem)
-    : source_(source), on_problem_(std::move(on_problem)), buffer_(max_row_bytes) {}
+    : source_(source), on_problem_(std::move(on_problem)), buffer_(first_buffer_size) {}
 
 std::optional<Row> Reader::next() {
   while (const auto line = next_line()) {
@@ -237,7 +238,7 @@ std::optional<Reader::Line> Reader::next_line() {
   for (std::size_t searched = 0;;) {
     const std::size_t newline = unread_.find('\n', searched);
     const bool is_whole = newline != std::string_view::npos;
-    const bool is_too_long = !is_whole && unread_.size() == buffer_.size();
+    const bool is_too_long = !is_whole && unread_.size() == max_row_bytes;
     if (!is_whole && !is_too_long) {
       searched = unread_.size();
       if (refill()) continue;
@@ -260,6 +261,7 @@ bool Reader::refill() {
   if (is_at_end_) return false;
   const std::size_t kept = unread_.size();
   if (kept != 0) std::memmove(buffer_.data(), unread_.data(), kept);
+  if (kept == buffer_.size()) buffer_.resize(std::min(2 * kept, max_row_bytes));
   std::size_t added = 0;
   try {
     added = source_.read(std::span(buffer_).subspan(kept));

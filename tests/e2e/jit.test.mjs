@@ -74,7 +74,7 @@ test('a log survives SIGKILL, follows the code through its moves, and suits Node
   const { ours } = await assertAgreesWithNode(target.path('jit.log'));
   assert.equal(ours.summary.unaccounted, 0);
   assert.equal(ours.dropped, 0);
-  const tiersOfFib = ours.functions.filter(({ functionName }) => functionName === 'fib').map(({ tier }) => tier);
+  const tiersOfFib = ours.functions.filter((each) => each.function === 'fib').map(({ tier }) => tier);
   assert.deepEqual(tiersOfFib.sort(), ['*', '~']);
   const plain = (name) => /^(?:[~*]|Stub: )(\w+)/.exec(name)?.[1];
   for (const { name, caller } of ours.calls.filter((call) => plain(call.name) && !call.name.includes('::'))) {

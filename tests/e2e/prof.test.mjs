@@ -36,7 +36,7 @@ test('a .gz log is a quarter of the size at most, and is whole after SIGKILL', a
   await end(target, 'SIGKILL');
   const compressed = readFileSync(path);
   assert.ok(compressed.length < gunzipSync(compressed).length / 4);
-  assert.equal((await tickReport(path)).problemCount, 0);
+  assert.equal((await tickReport(path)).problem_count, 0);
 });
 
 test('an idle program keeps its log up to date', async (t) => {
@@ -66,7 +66,7 @@ test('--log-producers shows who made the objects that are alive', async (t) => {
   await target.prints(/^ready$/m);
   await end(target, 'SIGTERM');
 
-  const [heaviest] = (await tickReport(target.path('v8.log'))).producers.bottomUp;
+  const [heaviest] = (await tickReport(target.path('v8.log'))).producers.bottom_up;
   assert.match(heaviest.name, /^make /);
   assert.ok(heaviest.bytes > 1_400_000 && heaviest.bytes < 2_400_000, `${heaviest.bytes} bytes`);
   assert.deepEqual(heaviest.callers.map(({ name }) => name.split(' ')[0]), ['leak']);

@@ -36,8 +36,8 @@ test("agrees with Node's processor on Node's log", async (t) => {
   writeFileSync(node.path('whole.log'), log.slice(0, log.lastIndexOf('\n') + 1));
 
   const { ours } = await assertAgreesWithNode(node.path('whole.log'));
-  assert.equal(ours.problemCount, 0);
-  assert.ok(ours.functions.some(({ functionName, self }) => functionName === 'fib' && self > 0));
+  assert.equal(ours.problem_count, 0);
+  assert.ok(ours.functions.some((each) => each.function === 'fib' && each.self > 0));
   assert.ok(ours.functions.some(({ kind, name }) => kind === 'native' && name.startsWith('v8::')));
 });
 

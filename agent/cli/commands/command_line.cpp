@@ -71,6 +71,7 @@ CommandLine::CommandLine()
   porthole record snapshot 127.0.0.1:9229 -o app.heapsnapshot
   porthole summary app.heapsnapshot
   porthole why app.heapsnapshot Session
+  porthole ticks v8.log
 
 `porthole SUBCOMMAND --help` has more.)");
 }

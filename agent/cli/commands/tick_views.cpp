@@ -6,7 +6,7 @@
 #include <map>
 #include <tuple>
 
-#include "cdp/json_writer.h"
+#include "analysis/profile/stack_profile.h"
 #include "cli/io/table.h"
 #include "cli/io/units.h"
 
@@ -19,6 +19,9 @@ using analysis::CodeName;
 using analysis::PathTree;
 using analysis::TickReport;
 
+using Labels = std::vector<std::string>;  // By function.
+
+constexpr std::size_t usual_rows = 30;
 /// The text leaves lighter branches out of its trees.
 constexpr double min_share_in_text = 0.01;
 
@@ -46,7 +49,7 @@ std::string_view tier_mark(const CodeName& name) {
 
 /// "*am3 /lib/crypto.js:108:13 {2}", with `frame` in place of the name's own.
 std::string label(const CodeName& name, formats::CallFrame frame) {
-  if (frame.function_name.empty()) frame.function_name = "(anonymous)";
+  frame.function_name = std::string(analysis::function_label(frame.function_name));
   const std::string text = std::string(tier_mark(name)) + tick_log::join_name(frame);
   return name.ordinal > 1 ? fmt::format("{} {{{}}}", text, name.ordinal) : text;
 }
@@ -54,8 +57,8 @@ std::string label(const CodeName& name, formats::CallFrame frame) {
 std::string full_label(const CodeName& name) { return label(name, name.frame); }
 
 /// "*am3 crypto.js:108", unless that would fit two functions.
-std::vector<std::string> short_labels(const TickReport& report) {
-  std::vector<std::string> labels;
+Labels short_labels(const TickReport& report) {
+  Labels labels;
   std::map<std::string, std::size_t> uses;
   for (const TickReport::Function& function : report.functions) {
     formats::CallFrame frame = function.name.frame;
@@ -99,98 +102,75 @@ std::vector<Call> busiest_calls(const TickReport& report) {
   return calls;
 }
 
-class TextView {
- public:
-  TextView(const TickReport& report, std::size_t top)
-      : report_(report), top_(top), labels_(short_labels(report)) {}
+void print_section(std::string_view heading, const Table& table) {
+  fmt::print("\n{}\n{}", heading, table.render("  "));
+}
 
-  std::string render() && {
-    summary();
-    if (report_.ticks() > 0) {
-      for (const CodeKind kind : {CodeKind::Script, CodeKind::Native, CodeKind::Library})
-        flat(kind);
-      calls();
-      tree("Bottom up (each function, then its callers)", "ticks", report_.bottom_up, format_count);
-    }
-    if (report_.producers) {
-      const PathTree& producers = report_.producers->bottom_up;
-      tree(fmt::format("Producers of the {} alive at {} (each function, then its callers)",
-                       format_bytes(producers.weight()),
-                       format_microseconds(report_.producers->time_us)),
-           "alive", producers, format_bytes);
-    }
-    return std::move(text_);
+void print_summary(const TickReport& report) {
+  fmt::print("{}", counted(report.ticks(), "tick"));
+  if (report.ticks() > 0) {
+    fmt::print(" from {} to {}", format_microseconds(report.first_us),
+               format_microseconds(report.last_us));
   }
+  if (report.excluded > 0) fmt::print(", {} excluded", format_count(report.excluded));
+  if (report.dropped > 0) fmt::print(", {} dropped", format_count(report.dropped));
+  fmt::print("\n");
+  if (report.ticks() == 0) return;
 
- private:
-  void summary() {
-    text_ += format_count(report_.ticks()) + (report_.ticks() == 1 ? " tick" : " ticks");
-    if (report_.ticks() > 0) {
-      text_ += fmt::format(" from {} to {}", format_microseconds(report_.first_us),
-                           format_microseconds(report_.last_us));
-    }
-    if (report_.excluded > 0) text_ += ", " + format_count(report_.excluded) + " excluded";
-    if (report_.dropped > 0) text_ += ", " + format_count(report_.dropped) + " dropped";
-    text_ += '\n';
-    if (report_.ticks() == 0) return;
-
-    Table kinds({{"ticks"}, {"share"}, {"code", Align::Left}});
-    for (std::size_t kind = 0; kind < kind_names.size(); ++kind) {
-      const std::uint64_t ticks = report_.ticks_by_kind.at(kind);
-      if (ticks == 0 && static_cast<CodeKind>(kind) == CodeKind::Vm) continue;
-      kinds.add({format_count(ticks), share(ticks), kind_names.at(kind).heading});
-    }
-    section("Summary", kinds);
-    Table states({{"ticks"}, {"share"}, {"VM state", Align::Left}});
-    for (const auto& [state, ticks] : report_.ticks_by_state) {
-      states.add({format_count(ticks), share(ticks), state_name(state)});
-    }
-    text_ += '\n' + states.render("  ");
+  Table kinds({{"Ticks"}, {"%"}, {"Code", Align::Left}});
+  for (std::size_t kind = 0; kind < kind_names.size(); ++kind) {
+    const std::uint64_t ticks = report.ticks_by_kind.at(kind);
+    if (ticks == 0 && static_cast<CodeKind>(kind) == CodeKind::Vm) continue;
+    kinds.add(
+        {format_count(ticks), format_percent(ticks, report.ticks()), kind_names.at(kind).heading});
   }
-
-  void flat(CodeKind kind) {
-    Table table({{"ticks"}, {"self"}, {"total"}, {"name", Align::Left}});
-    std::size_t rows = 0;
-    for (const std::uint32_t index : busiest_functions(report_)) {
-      const auto& [name, self, total] = report_.functions[index];
-      if (name.kind != kind || self == 0 || ++rows > top_) continue;
-      table.add({format_count(self), share(self), share(total), full_label(name)});
-    }
-    if (rows > 0) section(kind_names.at(static_cast<std::size_t>(kind)).heading, table, rows);
+  print_section("Summary", kinds);
+  Table states({{"Ticks"}, {"%"}, {"VM state", Align::Left}});
+  for (const auto& [state, ticks] : report.ticks_by_state) {
+    states.add({format_count(ticks), format_percent(ticks, report.ticks()), state_name(state)});
   }
+  fmt::print("\n{}", states.render("  "));
+}
 
-  void calls() {
-    Table table({{"ticks"}, {"share"}, {"function <- caller", Align::Left}});
-    std::size_t rows = 0;
-    for (const auto& [callee, caller, ticks] : busiest_calls(report_)) {
-      if (++rows > top_) continue;
-      table.add({format_count(ticks), share(ticks), labels_[callee] + " <- " + labels_[caller]});
-    }
-    if (rows > 0) section("Call profile", table, rows);
+void print_flat(const TickReport& report, CodeKind kind, const ReportOptions& options) {
+  std::vector<std::uint32_t> functions = busiest_functions(report);
+  std::erase_if(functions, [&](std::uint32_t i) {
+    return report.functions[i].name.kind != kind || report.functions[i].self == 0;
+  });
+  if (functions.empty()) return;
+  Table table({{"Ticks"}, {"Self"}, {"Total"}, {"Name", Align::Left}});
+  const auto shown = options.shown(functions, usual_rows);
+  for (const std::uint32_t index : shown) {
+    const auto& [name, self, total] = report.functions[index];
+    table.add({format_count(self), format_percent(self, report.ticks()),
+               format_percent(total, report.ticks()), full_label(name)});
   }
+  print_section(kind_names.at(static_cast<std::size_t>(kind)).heading, table);
+  print_remainder(shown.size(), functions.size());
+}
 
-  void tree(const std::string& heading, const std::string& unit, const PathTree& paths,
-            const auto& format_weight) {
-    Table table({{unit}, {"share"}, {"name", Align::Left}});
-    for (const auto& [depth, function, weight] : paths.outline(min_share_in_text)) {
-      table.add({format_weight(weight), format_percent(weight, paths.weight()),
-                 std::string(2 * depth, ' ') + labels_[function]});
-    }
-    section(heading, table);
+void print_calls(const TickReport& report, const Labels& labels, const ReportOptions& options) {
+  const std::vector<Call> calls = busiest_calls(report);
+  if (calls.empty()) return;
+  Table table({{"Ticks"}, {"%"}, {"Function <- caller", Align::Left}});
+  const auto shown = options.shown(calls, usual_rows);
+  for (const auto& [callee, caller, ticks] : shown) {
+    table.add({format_count(ticks), format_percent(ticks, report.ticks()),
+               labels[callee] + " <- " + labels[caller]});
   }
+  print_section("Call profile", table);
+  print_remainder(shown.size(), calls.size());
+}
 
-  void section(const std::string& heading, const Table& table, std::size_t rows = 0) {
-    text_ += '\n' + heading + '\n' + table.render("  ");
-    if (rows > top_) text_ += fmt::format("  and {} more (see --top)\n", format_count(rows - top_));
+void print_tree(std::string_view heading, const PathTree& paths, const Labels& labels,
+                const std::string& unit, const auto& format_weight) {
+  Table table({{unit}, {"%"}, {"Each function, then its callers", Align::Left}});
+  for (const auto& [depth, function, weight] : paths.outline(min_share_in_text)) {
+    table.add({format_weight(weight), format_percent(weight, paths.weight()),
+               std::string(2 * depth, ' ') + labels[function]});
   }
-
-  std::string share(std::uint64_t ticks) const { return format_percent(ticks, report_.ticks()); }
-
-  const TickReport& report_;
-  std::size_t top_;
-  std::vector<std::string> labels_;
-  std::string text_;
-};
+  print_section(heading, table);
+}
 
 void write_function(cdp::JsonWriter& json, const TickReport::Function& function) {
   const CodeName& name = function.name;
@@ -199,10 +179,10 @@ void write_function(cdp::JsonWriter& json, const TickReport::Function& function)
   json.member("kind", kind_names.at(static_cast<std::size_t>(name.kind)).key);
   json.member("self", function.self);
   json.member("total", function.total);
-  json.member("functionName", name.frame.function_name);
+  json.member("function", name.frame.function_name);
   json.member("tier", tier_mark(name));
   if (name.frame.line >= 0) {
-    json.member("url", name.frame.url);
+    json.member("file", name.frame.url);
     json.member("line", name.frame.line + 1);
     json.member("column", name.frame.column + 1);
   }
@@ -218,7 +198,7 @@ void write_tree(cdp::JsonWriter& json, const TickReport& report, const PathTree&
       json.end_object();
     }
   };
-  json.begin_array("bottomUp");
+  json.begin_array("bottom_up");
   for (const auto& [depth, function, weight] : paths.outline(0)) {
     close_to(depth);
     json.begin_object();
@@ -235,8 +215,8 @@ void write_summary(cdp::JsonWriter& json, const TickReport& report) {
   json.member("ticks", report.ticks());
   json.member("excluded", report.excluded);
   json.member("dropped", report.dropped);
-  json.member("firstUs", report.first_us);
-  json.member("lastUs", report.last_us);
+  json.member("first_us", report.first_us);
+  json.member("last_us", report.last_us);
   json.begin_object("summary");
   for (std::size_t kind = 0; kind < kind_names.size(); ++kind) {
     json.member(kind_names.at(kind).key, report.ticks_by_kind.at(kind));
@@ -248,7 +228,7 @@ void write_summary(cdp::JsonWriter& json, const TickReport& report) {
 }
 
 void write_problems(cdp::JsonWriter& json, const LogProblems& problems) {
-  json.member("problemCount", problems.count);
+  json.member("problem_count", problems.count);
   json.begin_array("problems");
   for (const auto& [line, what] : problems.first) {
     json.begin_object();
@@ -261,23 +241,36 @@ void write_problems(cdp::JsonWriter& json, const LogProblems& problems) {
 
 }  // namespace
 
-std::string tick_report_text(const TickReport& report, std::size_t top) {
-  return TextView(report, top).render();
+void print_ticks(const TickReport& report, const ReportOptions& options) {
+  const Labels labels = short_labels(report);
+  print_summary(report);
+  for (const CodeKind kind : {CodeKind::Script, CodeKind::Native, CodeKind::Library}) {
+    print_flat(report, kind, options);
+  }
+  print_calls(report, labels, options);
+  if (report.ticks() > 0) print_tree("Bottom up", report.bottom_up, labels, "Ticks", format_count);
+  if (report.producers) {
+    const auto& [time_us, paths] = *report.producers;
+    print_tree(fmt::format("Producers of the {} alive at {}", format_bytes(paths.weight()),
+                           format_microseconds(time_us)),
+               paths, labels, "Alive", format_bytes);
+  }
 }
 
-std::string tick_report_json(const TickReport& report, const LogProblems& problems) {
-  std::string text;
-  cdp::JsonWriter json(text);
-  json.begin_object();
+void write_ticks(cdp::JsonWriter& json, const TickReport& report, const LogProblems& problems,
+                 const ReportOptions& options) {
   write_summary(json, report);
   write_problems(json, problems);
 
   json.begin_array("functions");
-  for (const std::uint32_t i : busiest_functions(report)) write_function(json, report.functions[i]);
+  const std::vector<std::uint32_t> functions = busiest_functions(report);
+  for (const std::uint32_t i : options.shown(functions, usual_rows))
+    write_function(json, report.functions[i]);
   json.end_array();
 
   json.begin_array("calls");
-  for (const auto& [callee, caller, ticks] : busiest_calls(report)) {
+  const std::vector<Call> calls = busiest_calls(report);
+  for (const auto& [callee, caller, ticks] : options.shown(calls, usual_rows)) {
     json.begin_object();
     json.member("name", full_label(report.functions[callee].name));
     json.member("caller", full_label(report.functions[caller].name));
@@ -289,13 +282,11 @@ std::string tick_report_json(const TickReport& report, const LogProblems& proble
   write_tree(json, report, report.bottom_up, "ticks");
   if (report.producers) {
     json.begin_object("producers");
-    json.member("timeUs", report.producers->time_us);
+    json.member("time_us", report.producers->time_us);
     json.member("bytes", report.producers->bottom_up.weight());
     write_tree(json, report, report.producers->bottom_up, "bytes");
     json.end_object();
   }
-  json.end_object();
-  return text + '\n';
 }
 
 }  // namespace porthole::cli

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "analysis/ticks/tick_report.h"
+#include "cli/commands/report.h"
 
 namespace porthole::cli {
 
@@ -26,8 +27,9 @@ struct LogProblems {
   std::vector<Problem> first;
 };
 
-/// `top` limits each table.
-std::string tick_report_text(const analysis::TickReport& report, std::size_t top);
-std::string tick_report_json(const analysis::TickReport& report, const LogProblems& problems);
+void print_ticks(const analysis::TickReport& report, const ReportOptions& options);
+/// Writes the members of the current object.
+void write_ticks(cdp::JsonWriter& json, const analysis::TickReport& report,
+                 const LogProblems& problems, const ReportOptions& options);
 
 }  // namespace porthole::cli

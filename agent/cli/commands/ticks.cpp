@@ -25,9 +25,8 @@ struct Arguments {
   std::string to;
   std::string state;
   std::string output;
-  std::size_t top = 30;
   std::size_t depth = analysis::TickReportOptions().depth;
-  bool json = false;
+  ReportOptions report;
 };
 
 std::int64_t parse_time_us(const std::string& option, const std::string& text) {
@@ -92,9 +91,12 @@ ExitCode run(const Arguments& arguments) {
   const analysis::TickReport report = read_log(arguments, problems);
   warn(arguments.log, problems);
   if (report.profile) save(*report.profile, arguments.output);
-  if (arguments.output != "-") {
-    fmt::print("{}", arguments.json ? tick_report_json(report, problems)
-                                    : tick_report_text(report, arguments.top));
+  if (arguments.output == "-") return ExitCode::Success;
+  if (arguments.report.json) {
+    print_json(
+        [&](cdp::JsonWriter& json) { write_ticks(json, report, problems, arguments.report); });
+  } else {
+    print_ticks(report, arguments.report);
   }
   return ExitCode::Success;
 }
@@ -103,18 +105,17 @@ ExitCode run(const Arguments& arguments) {
 
 void add_ticks(CommandLine& line) {
   const auto arguments = std::make_shared<Arguments>();
-  line.add("ticks", "Report on a tick log, such as --prof writes", R"(Examples:
+  Command command = line.add("ticks", "Report on a tick log, such as --prof writes", R"(Examples:
   porthole ticks isolate-0x5f3a-1234-v8.log
   porthole ticks app.log.gz --from 2s --to 10s --state js
-  porthole ticks app.log -o app.cpuprofile)")
-      .required("LOG", arguments->log, "From demovm, Node or another host; plain or gzipped")
+  porthole ticks app.log -o app.cpuprofile)");
+  arguments->report.declare(command);
+  command.required("LOG", arguments->log, "From demovm, Node or another host; plain or gzipped")
       .option("--from", arguments->from, "Leave out ticks before this time, such as 1.5s")
       .option("--to", arguments->to, "Leave out ticks after this time")
       .option("--state", arguments->state, "Count only one VM state, such as js, gc or idle")
       .choices("--state", {vm_state_names.begin(), vm_state_names.end()})
-      .option("--top", arguments->top, "Rows in each table")
       .option("--depth", arguments->depth, "Levels in the bottom-up trees")
-      .flag("--json", arguments->json, "Print the whole report as JSON")
       .option("-o,--output", arguments->output, "Also save a .cpuprofile, for DevTools")
       .on_run([arguments] { return run(*arguments); });
 }
