@@ -12,7 +12,7 @@ Capture read_capture(const GroupSource& group, std::span<const size_t> offsets) 
   const size_t start = offsets[2 * group.number];
   const size_t end = offsets[2 * group.number + 1];
   const auto is_after_start = [&](uint32_t mark) { return offsets[2 * mark] > start; };
-  if (start == PcreWorkspace<char>::unset || (group.is_never_empty && start == end) ||
+  if (start == PcreWorkspace<char>::unset ||
       std::ranges::any_of(group.repetition_starts, is_after_start)) {
     return {};
   }
@@ -34,9 +34,17 @@ const PcreCode<Char>& Program::code() {
     const bool joins_surrogates = flags_.unicode && sizeof(Char) > 1;
     const char32_t last = joins_surrogates ? last_code_point : (1 << 8 * sizeof(Char)) - 1;
     // Parsing again is cheaper than keeping every expression's tree.
-    Translation translation = translate(parse_pattern(source_, flags_), flags_, last);
-    code.emplace(translation.text, PcreOptions{flags_.sticky, joins_surrogates});
-    groups_ = std::move(translation.groups);
+    const Pattern pattern = parse_pattern(source_, flags_);
+    const auto compile = [&](Target target) {
+      Translation translation = translate(pattern, flags_, target);
+      code.emplace(translation.text, PcreOptions{flags_.sticky, joins_surrogates});
+      groups_ = std::move(translation.groups);
+    };
+    try {
+      compile({last});
+    } catch (const PatternError&) {
+      compile({.last_character = last, .is_compact = true});
+    }
     byte_size_ += code->byte_size();
   }
   return *code;

@@ -35,6 +35,16 @@ std::shared_ptr<T> own(T* pointer, void (*free)(T*)) {
   return {pointer, free};
 }
 
+// The one callout; see fail_unless_past().
+template <typename Char>
+int check_progress(PCRE_TYPE(callout_block) * block, void* /*data*/) {
+  size_t group = 0;
+  for (const auto digit : std::span(block->callout_string, block->callout_string_length)) {
+    group = group * 10 + (digit - '0');
+  }
+  return block->offset_vector[2 * group] == block->current_position ? 1 : 0;
+}
+
 std::string error_text(int error) {
   std::array<PCRE2_UCHAR8, 256> text{};
   pcre2_get_error_message_8(error, text.data(), text.size());
@@ -79,6 +89,7 @@ PcreWorkspace<Char>::PcreWorkspace() {
   auto* const stack = PCRE(jit_stack_create)(first_stack_size, largest_stack_size, nullptr);
   stack_ = {stack, PCRE(jit_stack_free)};
   PCRE(jit_stack_assign)(context.get(), nullptr, stack);
+  PCRE(set_callout)(context.get(), check_progress<Char>, nullptr);
   PCRE(set_match_limit)(context.get(), most_backtracking_steps);
   PCRE(set_heap_limit)(context.get(), largest_stack_size >> 10);
   context_ = context;
@@ -103,6 +114,8 @@ std::span<const size_t> PcreWorkspace<Char>::match(const PcreCode<Char>& code,
   if (result < 0) throw MatchError{"Maximum call stack size exceeded in a regular expression"};
   return {PCRE(get_ovector_pointer)(data), 2 * pairs};
 }
+
+std::string fail_unless_past(uint32_t group) { return "(?C{" + std::to_string(group) + "})"; }
 
 bool is_known_property(const std::string& name) {
   try {

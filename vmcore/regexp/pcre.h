@@ -54,6 +54,9 @@ class PcreWorkspace {
   uint32_t capacity_ = 0;
 };
 
+// A piece of pattern that fails if the position is still where `group` starts.
+std::string fail_unless_past(uint32_t group);
+
 // Whether PCRE2 understands \p{`name`}.
 bool is_known_property(const std::string& name);
 

@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <optional>
+#include <utility>
 
+#include "regexp/pcre.h"
 #include "syntax/characters.h"
 
 namespace demovm::regexp {
@@ -14,6 +17,7 @@ using Kind = Node::Kind;
 
 constexpr uint32_t largest_count = 65535;  // PCRE2's limit.
 constexpr size_t most_subroutines = 1000;
+constexpr size_t long_class_size = 40;
 
 bool has_capture(const Node& node) {
   return node.kind == Kind::Capture || std::ranges::any_of(node.children, has_capture);
@@ -24,6 +28,17 @@ bool can_skip_a_capture(const Node& node) {
     return has_capture(node);
   }
   return std::ranges::any_of(node.children, can_skip_a_capture);
+}
+
+bool can_be_empty(const Node& node) {
+  switch (node.kind) {
+    case Kind::Characters: return false;
+    case Kind::Alternatives: return std::ranges::any_of(node.children, can_be_empty);
+    case Kind::Repeat: return node.min == 0 || can_be_empty(node.children[0]);
+    case Kind::Sequence:
+    case Kind::Capture: return std::ranges::all_of(node.children, can_be_empty);
+    default: return true;
+  }
 }
 
 // How many characters the node matches, if that is always the same.
@@ -52,9 +67,9 @@ std::string character_text(char32_t c) {
 
 class Translator {
  public:
-  Translator(const Pattern& pattern, Flags flags, char32_t last_character)
+  Translator(const Pattern& pattern, Flags flags, Target target)
       : flags_(flags),
-        last_character_(last_character),
+        target_(target),
         groups_(pattern.group_count + 1),
         is_closed_(pattern.group_count + 1) {}
 
@@ -67,7 +82,10 @@ class Translator {
  private:
   std::string text_of(const Node& node) {
     switch (node.kind) {
-      case Kind::Characters: return characters_text(node);
+      case Kind::Characters: {
+        const std::string text = characters_text(node);
+        return target_.is_compact && text.size() > long_class_size ? shared(text) : text;
+      }
       case Kind::Sequence: return joined(node, "");
       case Kind::Alternatives: return "(?:" + joined(node, "|") + ')';
       case Kind::Capture: return capture_text(node);
@@ -99,8 +117,8 @@ class Translator {
 
   // Leaves out what no subject has; PCRE2 would refuse it.
   CharSet possible(const CharSet& set) const {
-    if (last_character_ == last_code_point) return set.without({0xD800, 0xDFFF});
-    return set.without({last_character_ + 1, last_code_point});
+    if (target_.last_character == last_code_point) return set.without({0xD800, 0xDFFF});
+    return set.without({target_.last_character + 1, last_code_point});
   }
 
   static std::string class_text(const CharSet& set, bool is_negated,
@@ -120,7 +138,7 @@ class Translator {
     if (ranges.size() == 1 && ranges[0].first == ranges[0].last)
       return character_text(ranges[0].first);
     // A class that lists only small characters becomes a bitmap.
-    const bool is_open_ended = !ranges.empty() && ranges.back().last == last_character_;
+    const bool is_open_ended = !ranges.empty() && ranges.back().last == target_.last_character;
     return class_text(is_open_ended ? possible(set.complement()) : set, is_open_ended, "");
   }
 
@@ -146,24 +164,39 @@ class Translator {
                        groups_[node.group].number);
   }
 
+  // What the quantifier applies to.
+  std::string repeated_text(const Node& node) {
+    const Node& body = node.children[0];
+    // In JavaScript, an optional repetition that matches nothing counts as a failure.
+    const bool must_advance = node.min == 0 && can_be_empty(body) && !is_backwards_;
+    if (must_advance || (node.max > 1 && can_skip_a_capture(body))) {
+      const uint32_t start = ++last_number_;
+      repetition_starts_.push_back(start);
+      const std::string text = text_of(body);
+      repetition_starts_.pop_back();
+      return fmt::format("(?:(){}{})", text, must_advance ? fail_unless_past(start) : "");
+    }
+    if (body.kind == Kind::Characters || body.kind == Kind::Capture) return text_of(body);
+    // PCRE2 makes a copy of a group for each count.
+    const bool is_counted = node.min > 1 || (node.max > 1 && node.max != Node::unbounded);
+    const uint32_t groups_before = last_number_;
+    const std::string text = contents(node);
+    const bool has_groups = last_number_ > groups_before;
+    return target_.is_compact && is_counted && !has_groups ? shared(text) : "(?:" + text + ')';
+  }
+
+  // A call of the one subroutine with this text.
+  std::string shared(const std::string& text) {
+    auto known = shared_.find(text);
+    if (known == shared_.end()) known = shared_.emplace(text, define(text)).first;
+    return known->second;
+  }
+
   std::string repeat_text(const Node& node) {
     if (node.min > largest_count || (node.max > largest_count && node.max < Node::unbounded)) {
       throw PatternError{"A count in {} may be at most 65535"};
     }
-    const Node& body = node.children[0];
-    std::string text;
-    if (node.max > 1 && can_skip_a_capture(body)) {
-      repetition_starts_.push_back(++last_number_);
-      text = "(?:()" + text_of(body) + ')';
-      repetition_starts_.pop_back();
-    } else if (body.kind == Kind::Characters || body.kind == Kind::Capture) {
-      text = text_of(body);
-    } else {
-      text = "(?:" + contents(node) + ')';
-    }
-    if (body.kind == Kind::Capture && node.min == 0 && node.max == 1) {
-      groups_[body.group].is_never_empty = true;
-    }
+    const std::string text = repeated_text(node);
     // PCRE2 runs "(?s:.)*" as a loop of groups, and "(?s:.*)" as one step.
     const bool is_any = text == "(?s:.)";
     const std::string max = node.max == Node::unbounded ? "" : std::to_string(node.max);
@@ -179,7 +212,10 @@ class Translator {
                                         : is_fixed(body)) {
       return (node.is_negated ? "(?<!" : "(?<=") + contents(node) + ')';
     }
-    return (node.is_negated ? "(?!" : "(?=") + backwards(body, "") + ')';
+    const bool was_backwards = std::exchange(is_backwards_, true);
+    const std::string text = backwards(body, "");
+    is_backwards_ = was_backwards;
+    return (node.is_negated ? "(?!" : "(?=") + text + ')';
   }
 
   // PCRE2 can look behind only by a fixed width, but from there it can look behind again. This
@@ -218,25 +254,27 @@ class Translator {
   static std::string call(size_t subroutine) { return fmt::format("(?&s{})", subroutine); }
   std::string define(const std::string& text) { return define(++subroutine_count_, text); }
   std::string define(size_t subroutine, const std::string& text) {
-    if (subroutine > most_subroutines) throw PatternError{"A lookbehind is too complicated"};
+    if (subroutine > most_subroutines) throw PatternError{"Regular expression is too large"};
     subroutines_ += fmt::format("(?<s{}>{})", subroutine, text);
     return call(subroutine);
   }
 
   Flags flags_;
-  char32_t last_character_;
+  Target target_;
   std::vector<GroupSource> groups_;
   std::vector<bool> is_closed_;
   std::vector<uint32_t> repetition_starts_;
   uint32_t last_number_ = 0;
+  bool is_backwards_ = false;  // Then text goes into subroutines, which may have no groups.
   std::string subroutines_;
   size_t subroutine_count_ = 0;
+  std::map<std::string, std::string> shared_;
 };
 
 }  // namespace
 
-Translation translate(const Pattern& pattern, Flags flags, char32_t last_character) {
-  return Translator(pattern, flags, last_character).translate(pattern.root);
+Translation translate(const Pattern& pattern, Flags flags, Target target) {
+  return Translator(pattern, flags, target).translate(pattern.root);
 }
 
 }  // namespace demovm::regexp

@@ -12,7 +12,6 @@ struct GroupSource {
   // PCRE2 keeps a capture from one repetition to the next, and JavaScript does not. These empty
   // groups mark where the last repetition of each enclosing loop began: what is older is stale.
   std::vector<uint32_t> repetition_starts;
-  bool is_never_empty = false;  // As in (a*)?, where an empty match counts as none.
 };
 
 struct Translation {
@@ -20,7 +19,13 @@ struct Translation {
   std::vector<GroupSource> groups;  // The whole match first.
 };
 
-// For subjects whose characters go up to `last_character`. Throws PatternError.
-Translation translate(const Pattern& pattern, Flags flags, char32_t last_character);
+struct Target {
+  char32_t last_character;  // That a subject can have.
+  // Calls subroutines where it would repeat itself: slower, but fits PCRE2's limit on size.
+  bool is_compact = false;
+};
+
+// Throws PatternError.
+Translation translate(const Pattern& pattern, Flags flags, Target target);
 
 }  // namespace demovm::regexp

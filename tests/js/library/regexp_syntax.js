@@ -25,8 +25,11 @@ show(
   () => [find(/\p{Lu}\p{Letter}+/u, 'aÉté'), find(/[\P{L}x]+/u, 'ax1'), find(/\p{Script=Greek}+/u, 'aβγ')],
   () => [find(/(a)?\1b/, 'b'), find(/\1(a)/, 'aa'), find(/(a\1)+/, 'aaa'), find(/(a)\1/i, 'aA')],
   () => [find(/(?:(a)|(b))+/, 'ab'), find(/(z)((a+)?(b+)?(c))*/, 'zaacbbbcac'), find(/(a*)?b/, 'b')],
+  () => [find(/(a*)*/, 'aab'), find(/(a*)*/, 'b'), find(/(a??)*/, 'aa'), find(/(?=(a))?a/, 'a')],
+  // Too large for PCRE2 if each count got a copy of the group.
+  () => find(new RegExp(`(x)(?:[^-]|${'[a-zα-γε-ηι-λν-ο]y|'.repeat(40)}-){2,200}(-)`), 'xaay-'),
   () => [find(/(?<=\$)\d+/, '1$23'), find(/(?<=^|, )\w+$/, 'a, bc'), find(/(?<=(\w)-)\d/, 'a-1')],
-  () => [find(/(?<=\d+ *)px/, 'px 12  px'), find(/(?<!\\(?:\\\\)*)"./, '\\"a\\\\"b'), find(/(?<=a(?:b|cd){1,2})e./, 'e1abcde2')],
+  () => [find(/(?<=\d+ *)px/, 'px 12  px'), find(/(?<!\\(?:\\\\)*)"./, 'x\\"a\\\\"b"c'), find(/(?<=a(?:b|cd){1,2})e./, 'e1abcde2')],
   () => '1234567.12345'.replace(/\B(?<!\.\d*)(?=(\d{3})+(?!\d))/g, ','),
   () => [find(/\8\07\cJ\c/, '8\x07\n\\c'), find(/[\b\c1\d-x]+/, '\b\x11-x'), find(/\u{2}\x4\k/, 'uux4k')],
   () => [find(/a{,1}]{/, 'a{,1}]{'), find(/\Q\E\z\h/, 'QEzh'), find(/[[:a:]]/, ':]'), find(/(?=a)*a#b c/, 'a#b c')],
