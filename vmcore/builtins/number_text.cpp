@@ -49,7 +49,8 @@ double parse_float(TextView text) {
   text = skip_space(text);
   const auto size = static_cast<int>(text.size());
   int used = 0;
-  if (!text.is_wide()) return converter.StringToDouble(text.latin1().data(), text.latin1().size(), &used);
+  if (!text.is_wide())
+    return converter.StringToDouble(text.latin1().data(), text.latin1().size(), &used);
   return converter.StringToDouble(reinterpret_cast<const uint16_t*>(text.utf16().data()), size,
                                   &used);
 }
@@ -128,7 +129,16 @@ std::string format_precision(double number, int digits) {
 }
 
 std::string format_grouped(double number, int least_fraction_digits, int most_fraction_digits) {
-  std::string text = format_fixed(std::fabs(number), most_fraction_digits);
+  // The shortest text, unless that is too long: rounding a large number adds digits of noise.
+  std::string text = number_to_text(std::fabs(number));
+  if (text.find('.') == std::string::npos && text.find('e') == std::string::npos) text += '.';
+  const size_t fraction_digits = text.size() - text.find('.') - 1;
+  if (text.find('e') != std::string::npos ||
+      std::cmp_greater(fraction_digits, most_fraction_digits)) {
+    text = format_fixed(std::fabs(number), most_fraction_digits);
+  } else {
+    text.append(most_fraction_digits - fraction_digits, '0');
+  }
   if (text.find('e') == std::string::npos) {
     const size_t point = std::min(text.find('.'), text.size());
     while (text.size() > point + 1 + least_fraction_digits && text.back() == '0') text.pop_back();

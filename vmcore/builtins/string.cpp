@@ -217,6 +217,7 @@ void install_string(Vm& vm) {
       .pure(vm.symbols.iterator, 0, string_iterator);
   install_string_patterns(vm);
   install_string_unicode(vm);
+  install_string_html(vm);
 }
 
 }  // namespace demovm

@@ -19,5 +19,7 @@ inline uint32_t to_position(Vm& vm, Handle<Value> value, uint32_t length, uint32
 void install_string_patterns(Vm& vm);
 // Those that need Unicode's tables.
 void install_string_unicode(Vm& vm);
+// bold(), link() and the like.
+void install_string_html(Vm& vm);
 
 }  // namespace demovm

@@ -128,7 +128,9 @@ class Inspector {
       if (constructor.is_callable()) name = function_name(vm_, constructor.as<Object>());
     }
     if (name.empty()) return fmt::format("[{}{}: null prototype]", kind_name(object->kind()), size);
-    const std::string tag = peek_text(object, vm_.symbols.to_string_tag);
+    const std::string tag = object->is<TypedArray>()
+                                ? typed_array_name(object->as<TypedArray>()->type)
+                                : peek_text(object, vm_.symbols.to_string_tag);
     return name + size + (tag.empty() || tag == name ? "" : " [" + tag + ']');
   }
 
@@ -187,7 +189,8 @@ class Inspector {
       text.replace(0, name.size(),
                    own_class.ends_with(name) ? own_class : own_class + " [" + name + ']');
     }
-    if (text.find("\n    at ") == std::string::npos) text = '[' + text + ']';
+    if (options_.brackets_bare_errors && text.find("\n    at ") == std::string::npos)
+      text = '[' + text + ']';
     return indent_lines(text, indent());
   }
 

@@ -9,7 +9,8 @@
 namespace demovm {
 
 struct InspectOptions {
-  double depth = 2;  // How many levels of objects within objects are opened.
+  double depth = 2;                  // How many levels of objects within objects are opened.
+  bool brackets_bare_errors = true;  // Those whose stack has no frames.
 };
 
 // Runs no script: getters are shown, not called.

@@ -21,7 +21,7 @@ std::string resolve_argument(Vm& vm, const CallArgs& args) {
 
   std::string message = "Cannot find module '" + request + "' from " + folder;
   if (!request.starts_with('.') && !request.starts_with('/')) {
-    message += " (demovm has none of Node's built-in modules)";
+    message += " (demovm has none of Node's built-in modules but process)";
   }
   const auto error = new_error(vm, ErrorType::Error, message);
   put_own(vm, error, "code", source_atom(vm, "MODULE_NOT_FOUND"));
@@ -61,6 +61,10 @@ Local<Object> Modules::new_module(const std::string& path) {
 
 Local<Object> Modules::new_require(const std::string& folder) {
   constexpr NativeEntry require = [](Vm& vm, const CallArgs& args) -> Value {
+    if (args[0]->is_string()) {
+      const std::string name = to_utf8(vm, args[0]);
+      if (name == "process" || name == "node:process") return Shell::of(vm).process();
+    }
     return Shell::of(vm).modules().load(resolve_argument(vm, args));
   };
   constexpr NativeEntry resolve = [](Vm& vm, const CallArgs& args) -> Value {

@@ -20,10 +20,18 @@ ShellOptions parse_command_line(CLI::App& app, int argc, const char* const* argv
       ->option_text("MB (" + std::to_string(heap_mb) + ")");
   app.add_flag("--gc-stress", options.heap.stress, "Collect garbage at every allocation");
   app.add_flag("--expose-gc")->description("Accepted as in Node; gc() is always there");
-  app.add_option("script", options.arguments, "The file to run (- for stdin) and its arguments")
-      ->option_text("[ARGUMENT...]");
-  app.positionals_at_end();
+  app.footer("After the options come the script (- for stdin) and its arguments.");
+  app.prefix_command();
   app.parse(argc, argv);
+
+  // Not a positional option, which would take an argument such as "[a,b]" apart.
+  options.arguments = app.remaining();
+  const std::string first = options.arguments.empty() ? "" : options.arguments.front();
+  if (first == "--") {
+    options.arguments.erase(options.arguments.begin());
+  } else if (first.starts_with('-') && first != "-") {
+    throw CLI::ExtrasError(std::vector{first});
+  }
 
   options.heap.max_size = heap_mb << 20;
   options.print_result = print->count() > 0;

@@ -10,6 +10,7 @@
 #include "builtins/builder.h"
 #include "interpreter/interpreter.h"
 #include "runtime/promise.h"
+#include "shell/encodings.h"
 #include "shell/inspect.h"
 #include "shell/process.h"
 #include "shell/source_file.h"
@@ -35,7 +36,7 @@ std::string url_of_script(const ShellOptions& options) {
 
 std::u16string source_of_script(const ShellOptions& options) {
   if (options.code) return decode_utf8(*options.code);
-  return read_source_file(options.script == "-" ? "/dev/stdin" : options.script);
+  return read_source_file(options.script);
 }
 
 // The place, then its line with carets below.
@@ -78,6 +79,7 @@ Shell::Shell(const ShellOptions& options)
   const std::string path = fs::absolute(script_url_);
   install_console(vm_);
   install_host_globals(vm_);
+  install_encodings(vm_);
   process_ = install_process(vm_, options.code ? "" : path, options.arguments);
   modules_.define_main(path);
 }
@@ -178,7 +180,7 @@ void Shell::end(Ending ending, int code) {
 void Shell::fail(Handle<Value> error, const std::string& excerpt) {
   std::string text = describe(error);
   try {
-    text = inspect(vm_, error);
+    text = inspect(vm_, error, {.brackets_bare_errors = false});
     write_all(Stream::Error,
               fmt::format("{}{}{}\n", excerpt, error->is<ErrorObject>() ? "" : "Uncaught ", text));
     listener_->on_uncaught_error(error);

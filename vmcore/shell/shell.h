@@ -47,6 +47,7 @@ class Shell {
   ShellListener& listener() { return *listener_; }
   Timers& timers() { return timers_; }
   Modules& modules() { return modules_; }
+  Handle<Object> process() const { return process_; }
   ConsoleState& console() { return console_; }
   Clock::time_point start_time() const { return start_time_; }
   // What process.exitCode asks for.

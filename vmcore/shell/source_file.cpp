@@ -1,5 +1,7 @@
 #include "shell/source_file.h"
 
+#include <unistd.h>
+
 #include <array>
 #include <cstdio>
 #include <memory>
@@ -14,7 +16,8 @@ std::string read_bytes(const std::string& path) {
   const auto fail = [&path](int cause) {
     throw std::system_error(cause, std::generic_category(), "cannot read " + path);
   };
-  const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(path.c_str(), "rbe"), std::fclose);
+  const std::unique_ptr<FILE, int (*)(FILE*)> file(
+      path == "-" ? fdopen(dup(STDIN_FILENO), "rb") : std::fopen(path.c_str(), "rbe"), std::fclose);
   if (!file) fail(errno);
 
   std::string bytes;

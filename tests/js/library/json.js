@@ -19,7 +19,7 @@ show(
   () => JSON.stringify('"\\\b\x1f\x7f\ud800😀\udc00'),
   () => JSON.stringify([new Number(1), new String('s'), new Boolean(false), Object(Symbol())]),
   () => JSON.stringify({ a: [], b: {}, c: [{ d: 1, e: undefined }] }, null, 2),
-  () => [JSON.stringify([1], null, 'abcdefghijkl'), JSON.stringify([1], null, 0.9)],
+  () => [JSON.stringify([1], null, 'abcdefghijkl'), JSON.stringify([1], null, 1.9)],
   () => JSON.stringify({ b: 1, a: { a: 2, c: 3 }, 1: 4 }, ['a', 1, 'a', new String('b'), null]),
   () => JSON.stringify({ a: { toJSON: (key) => key } }, (key, value) => (key ? [value].length : value)),
   () => [JSON.stringify(undefined), JSON.stringify(Math.abs)],

@@ -9,6 +9,7 @@ show(
   () => (1).toString(37),
   () => [(255).toString(16), (-255.5).toString(2), (0.1).toString(3), (2 ** 70).toString(36)],
   () => [(1234567.891).toLocaleString(), (-1000).toLocaleString('en-US', { minimumFractionDigits: 2 })],
+  () => [552078034961596.1, 1e-7, 0.9999, 1e15].map((x) => x.toLocaleString()),
   () => ['  42px', '-0', '0x1F', '1e3', '', '9007199254740993'].map((text) => parseInt(text)),
   () => [parseInt('z', 36), parseInt('0x10', 10), parseInt('11', 1), parseInt('11', 2 ** 32 + 2)],
   () => ['\u20281.5e3x', '.5', '1e', '-Infinityx', 'e5', '0x10'].map(parseFloat),

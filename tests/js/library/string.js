@@ -29,6 +29,7 @@ show(
   () => ['b', 'B', 'a', 'é', 'f', 'E', 'e', '_', '10', '9'].sort((a, b) => a.localeCompare(b)).join(' '),
   () => ['v10'.localeCompare('v9', 'en', { numeric: true }), 'É'.localeCompare('e', 'en', { sensitivity: 'base' })],
   () => 'é'.localeCompare('e\u0301'),
+  () => ['a'.bold(), 'a'.link('"€"'), ''.link.length],
   () => String.prototype.trim.call(null),
   () => Object.getOwnPropertyNames(new String('ab')),
 );

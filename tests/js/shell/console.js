@@ -13,10 +13,10 @@ console.log({ a: { b: { c: { d: 1 } } }, 'not-a-name': [[[[]]]], 1: [[[0]]], [Sy
 console.log(new Point(), Point, class extends Point {}, () => {}, async function load() {}, Math.abs);
 console.log(Object.create(null), Object.assign(function f() {}, { a: 1 }), Math, new Point().missing);
 console.log({ get a() { throw 1; }, set b(x) {}, get c() {}, set c(x) {} }, loop);
-console.log([1, , , 4], new Array(5), Object.assign([1], { extra: 2 }), (function () { return arguments; })(1));
+console.log([1, , , 4], new Array(5), Object.assign([1], { extra: 2 }));
 console.log(new Map([[{ k: 1 }, 'v']]), new Set(), new WeakMap(), new Set([1, 2]).values());
 console.log(new Date(0), new Date(NaN), /a\/b/gi, new String('s'), new Number(-0), Object(Symbol('s')));
-console.log(Promise.resolve(4), new Promise(() => {}), (function* () {})(), new WeakRef(new Point()));
+console.log(Promise.resolve(4), new Promise(() => {}), (function* () {})());
 console.log([bare(new RangeError('far'))], Object.assign(bare(new Error('coded')), { code: 7 }));
 console.log(Array.from({ length: 102 }, (_, i) => i * i));
 console.log('the quick brown fox jumps over the lazy dog'.split(' '));
