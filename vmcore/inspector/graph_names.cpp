@@ -89,19 +89,18 @@ ClassId GraphNames::cached_class(Pair identity, Define define) {
   return entry->second;
 }
 
+// Instances get no location. DevTools would draw it as a link with the whole path, across the
+// middle of the row, and a click meant to select the object would open the source.
 ClassId GraphNames::instance_class(const Shape* shape) {
   // Each dictionary has a shape of its own, so the class goes by what the name depends on.
   const Pair identity{shape->prototype.get(), shape->constructor.bits() + shape->is_prototype * 7};
   return cached_class(identity, [&] {
     const Bytecode* constructor =
         shape->is_prototype ? nullptr : bytecode_of(constructor_of(vm_, shape));
-    if (constructor == nullptr) {
-      const std::string name = class_name(vm_, shape);
-      return sink_.define_class(NodeType::Object, sink_.name(std::string_view(name)), {});
-    }
-    const std::u16string_view name = name_of(*constructor);
-    return sink_.define_class(NodeType::Object, name.empty() ? literal("Object") : sink_.name(name),
-                              definition_of(*constructor));
+    const NameId name = constructor != nullptr && !name_of(*constructor).empty()
+                            ? sink_.name(name_of(*constructor))
+                            : sink_.name(std::string_view(class_name(vm_, shape)));
+    return sink_.define_class(NodeType::Object, name, {});
   });
 }
 
