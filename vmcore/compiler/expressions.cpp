@@ -176,8 +176,7 @@ std::optional<Immediate> FunctionCompiler::immediate_value(Node* node) const {
     return Value::boolean(keyword->word == TokenType::True);
   }
   if (const auto* name = node->try_as<Identifier>()) {
-    const bool is_global = !name->variable || name->variable->is_global;
-    if (name->name == names_.undefined && is_global) return Value::undefined();
+    if (name->name == names_.undefined && is_global(*name)) return Value::undefined();
   }
   if (const auto* unary = node->try_as<Unary>(); unary && unary->operand->is<NumberLiteral>()) {
     if (unary->operation == TokenType::Void) return Value::undefined();
@@ -196,7 +195,7 @@ void FunctionCompiler::compile_unary(Unary& node, Register result) {
 
   const Temporaries temporaries(*this, result);
   const auto* name = node.operand->try_as<Identifier>();
-  const bool may_be_undeclared = node.operation == TokenType::Typeof && name && !name->variable;
+  const bool may_be_undeclared = node.operation == TokenType::Typeof && name && is_global(*name);
   const Register operand = may_be_undeclared ? temporary() : value_of(node.operand);
   if (may_be_undeclared) emit<op::PeekGlobal>({operand, string_constant(name->name)});
   set_position(node.position);

@@ -150,7 +150,7 @@ void FunctionCompiler::compile_delete(Node* operand, Register result) {
              !name || (name->variable && name->variable->kind == VariableKind::Hidden)) {
     discard(operand);
     load(Value::boolean(true), result);
-  } else if (name->variable && !name->variable->is_global) {
+  } else if (!is_global(*name)) {
     load(Value::boolean(false), result);
   } else {
     emit<op::DeleteGlobal>({result, string_constant(name->name)});

@@ -136,7 +136,7 @@ void FunctionCompiler::load_variable(const Variable& variable, SourcePosition po
 
 void FunctionCompiler::load_identifier(const Identifier& name, Register result) {
   set_position(name.position);
-  if (name.variable && !name.variable->is_global) {
+  if (!is_global(name)) {
     load_variable(*name.variable, name.range.start, result);
   } else {
     emit<op::GetGlobal>({result, string_constant(name.name)});
@@ -166,7 +166,7 @@ void FunctionCompiler::initialize(const Variable& variable, Register value) {
 void FunctionCompiler::store_identifier(const Identifier& name, Register value, Binding binding) {
   const Variable* variable = name.variable;
   if (binding == Binding::Initialize) return initialize(*variable, value);
-  if (!variable || variable->is_global) {
+  if (is_global(name)) {
     return emit<op::SetGlobal>({value, string_constant(name.name)});
   }
 

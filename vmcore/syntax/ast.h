@@ -95,7 +95,7 @@ struct TemplateObject : NodeOf<NodeKind::TemplateObject> {
 /// Also stands for `this`, `new.target` and private names, which are variables like any other.
 struct Identifier : NodeOf<NodeKind::Identifier> {
   const Name* name;
-  /// Null for a global.
+  /// Null for a global that this script does not declare.
   Variable* variable;
 };
 

@@ -70,6 +70,8 @@ struct Variable {
   std::optional<uint16_t> home_register;
 };
 
+inline bool is_global(const Identifier& name) { return !name.variable || name.variable->is_global; }
+
 enum class ScopeKind : uint8_t { Function, FunctionBody, Block, CatchBlock, Switch };
 
 struct Scope {
