@@ -233,6 +233,7 @@ void FunctionCompiler::emit_operation(TokenType operation, SourcePosition positi
   }
   const Register operand = value_of(right);
   set_position(position);
+  if (general == Opcode::InstanceOf) return emit<op::InstanceOf>({result, left, operand});
   emit(general, format::Binary{result, left, operand});
 }
 

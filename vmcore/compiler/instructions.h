@@ -90,6 +90,8 @@ struct Binary { Out result; In left; In right; };
 struct BinaryInt { Out result; In left; Literal<int32_t> right; };
 /// `result` is the number from before the addition.
 struct PostAdd { Out result; InOut value; Literal<int32_t> amount; };
+/// The cache is of where the constructor keeps its `prototype`.
+struct InstanceOf { Out result; In left; In right; Cache cache; };
 struct Pair { In object; In value; };
 struct Immediate { Out result; Literal<uint64_t> bits; };
 struct Load { Out result; Constant constant; };
@@ -163,7 +165,7 @@ struct Await { Out result; Out mode; InOut generator; In value; In promise; };
   X(ShiftLeftInt, BinaryInt) X(ShiftRightInt, BinaryInt) X(ShiftRightUnsignedInt, BinaryInt)       \
   X(Increment, Unary) X(Decrement, Unary) X(Negate, Unary) X(BitNot, Unary) X(Not, Unary)          \
   X(TypeOf, Unary) X(ToNumber, Unary) X(AppendString, Binary) X(ToKey, Unary)                           \
-  X(ToKeyOf, GetKeyed) X(PostAdd, PostAdd) X(In, Binary) X(InstanceOf, Binary)                                                              \
+  X(ToKeyOf, GetKeyed) X(PostAdd, PostAdd) X(In, Binary) X(InstanceOf, InstanceOf)                                                              \
   /* Jumps */                                                                                      \
   X(Jump, Jump) X(JumpIfTruthy, Test) X(JumpIfNullish, Test) X(JumpIfIdentical, TestBits)          \
   X(JumpIfEqual, Compare) X(JumpIfStrictEqual, Compare) X(JumpIfLess, Compare)                     \

@@ -118,6 +118,18 @@ DEMOVM_INLINE void set_named(Machine& m, Op& op) {
 DEMOVM_INLINE void execute(Machine& m, op::SetNamed& op) { set_named(m, op); }
 DEMOVM_INLINE void execute(Machine& m, op::DefineNamed& op) { set_named(m, op); }
 
+DEMOVM_INLINE void execute(Machine& m, op::InstanceOf& op) {
+  const Cache* answer = find_answer(m, op.cache, m[op.right]);
+  if (!answer || answer->epoch != m.vm.prototype_epoch) [[unlikely]]
+    return m.general_case(op);
+  const Value prototype = m[op.right].as<Object>()->slot(slot_of(*answer));
+  if (!prototype.is_object()) [[unlikely]]
+    return m.general_case(op);
+  const Value value = m[op.left];
+  m[op.result] = Value::boolean(value.is_object() &&
+                                value.as<Object>()->inherits_from(prototype.as<Object>()));
+}
+
 // As an unsigned index, a negative key is beyond any array's capacity.
 
 DEMOVM_INLINE void execute(Machine& m, op::GetKeyed& op) {

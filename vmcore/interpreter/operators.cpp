@@ -27,6 +27,17 @@ void compare_and_jump(Activation now, const Op& op) {
   jump_on(now, op, order != std::partial_ordering::unordered && Comparison()(sign, 0));
 }
 
+/// Only for a function whose `instanceof` does no more than look for its own `prototype`.
+void remember_prototype_slot(Vm& vm, Cache& site, Value constructor) {
+  if (!constructor.is<Function>() && !constructor.is<NativeFunction>()) return;
+  auto* const function = constructor.as<Object>();
+  const CacheableLookup test = lookup_for_cache(vm, function, vm.symbols.has_instance);
+  const CacheableLookup prototype = lookup_for_cache(vm, function, vm.names.prototype);
+  if (test.holder != *vm.intrinsics.function_prototype || prototype.holder != function) return;
+  vm.interpreter().caches.remember(
+      vm, site, {function->shape(), std::bit_cast<uint32_t>(prototype.property.slot)});
+}
+
 }  // namespace
 
 Value arithmetic::Remainder::doubles(double a, double b) {
@@ -109,6 +120,7 @@ void perform(Activation now, op::In& op) {
 }
 
 void perform(Activation now, op::InstanceOf& op) {
+  remember_prototype_slot(now.vm, op.cache, now[op.right]);
   now.set(op.result, Value::boolean(instance_of(now.vm, now[op.left], now[op.right])));
 }
 

@@ -35,7 +35,13 @@ Value* cache_global(Vm& vm, Cache& site, Object* holder, PropertyKey name, Attri
 }
 
 [[noreturn]] void throw_undefined(Vm& vm, PropertyKey name) {
-  throw_error(vm, ErrorType::ReferenceError, describe_key(name) + " is not defined");
+  constexpr std::string_view left_out[] = {
+      "Atomics", "BigInt", "BigInt64Array",    "BigUint64Array", "FinalizationRegistry",
+      "Intl",    "Proxy",  "SharedArrayBuffer"};
+  const std::string text = describe_key(name);
+  const bool is_left_out = std::ranges::find(left_out, text) != std::end(left_out);
+  throw_error(vm, ErrorType::ReferenceError,
+              text + " is not defined" + (is_left_out ? ": it is not supported" : ""));
 }
 
 bool is_lexical(Declared kind) { return kind == Declared::Let || kind == Declared::Const; }

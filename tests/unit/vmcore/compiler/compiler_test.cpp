@@ -28,8 +28,9 @@ TEST_CASE("every function is listed, under the name that a profile shows") {
   for (const Bytecode& function : script.functions) {
     names.push_back(TextView(function.display_name()).to_utf8());
   }
-  CHECK(names == std::vector<std::string>{"", "declared", "", "Point.move", "own", "get size", "run",
-                                          "Shape", "#area", "<instance_members_initializer>"});
+  CHECK(names == std::vector<std::string>{"", "declared", "", "Point.move", "own", "get size",
+                                          "run", "Shape", "#area",
+                                          "<instance_members_initializer>"});
   CHECK(script.strings[script.functions[3].name].empty());
 }
 
@@ -49,7 +50,8 @@ TEST_CASE("a function knows its text, its place and the line of each instruction
 }
 
 TEST_CASE("a constructor expects each field and each distinct property of `this`") {
-  const Compiled script("class A { a; #b; constructor() { this.c = this.c = 1; () => this.d = 1; } }");
+  const Compiled script(
+      "class A { a; #b; constructor() { this.c = this.c = 1; () => this.d = 1; } }");
   CHECK(script.functions[1].expected_properties == 4);
 }
 
