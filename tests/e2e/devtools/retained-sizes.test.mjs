@@ -17,16 +17,19 @@ const SOURCE = `
   class Writer { constructor(buffer) { this.view = new DataView(buffer); } }
   class Conduit { constructor(buffer) { this.reader = new Reader(buffer); this.writer = new Writer(buffer); } }
   function remember(bytes) { return () => bytes; }
-  var ticket = new Ticket(), ledger = new Ledger();
-  ledger.notes.set(ticket, new Note());
-  var button = new Button(remember(new ArrayBuffer(200)));
-  var conduit = new Conduit(new ArrayBuffer(400));`;
+  function build() {
+    const ticket = new Ticket(), ledger = new Ledger();
+    ledger.notes.set(ticket, new Note());
+    return [ticket, ledger, new Button(remember(new ArrayBuffer(200))), new Conduit(new ArrayBuffer(400))];
+  }
+  // With two of each, no object is the only holder of its shape or its code.
+  var copies = [build(), build()];`;
 
 /** Only the sizes of the objects themselves come from the snapshot. Who owns what is stated here. */
 function expectedSizes(heap) {
   const sizeOf = (...nodes) => sum(nodes.map((node) => node.size));
   const [ticket, note, ledger, button, reader, writer, conduit] =
-    ['Ticket', 'Note', 'Ledger', 'Button', 'Reader', 'Writer', 'Conduit'].map((name) => heap.only(name));
+    ['Ticket', 'Note', 'Ledger', 'Button', 'Reader', 'Writer', 'Conduit'].map((name) => heap.instances(name)[0]);
   const [notes, onClick, buffer] = [ledger.follow('notes'), button.follow('onClick'), note.follow('bytes')];
   const ends = { Reader: sizeOf(reader, reader.follow('view')), Writer: sizeOf(writer, writer.follow('view')) };
   return {
@@ -44,6 +47,6 @@ test('a key retains its WeakMap value, a closure its context, and only a common 
   const devtools = await DevTools.open(await openBrowser(t), client.target);
   await devtools.takeSnapshot();
   for (const [className, size] of Object.entries(expected)) {
-    assert.equal(await devtools.retainedSize(await devtools.filter(className)), `${size} B`, className);
+    assert.equal(await devtools.retainedSize(await devtools.selectInstance(className)), `${size} B`, className);
   }
 });

@@ -42,6 +42,9 @@ test(`${ROUNDS} visits by ${CLIENTS} clients leave memory, threads and descripto
   const witness = await attach(t, ITEMS);
   const { target } = witness;
   const held = () => JSON.stringify({ threads: target.procStatus('Threads'), descriptors: target.descriptors().length });
+  // The agent's timer thread starts when it is first needed, and stays.
+  await witness.startTracking();
+  await witness.call('HeapProfiler.disable');
   const atStart = held();
   async function settle() {
     await witness.until(`threads and descriptors to return to ${atStart}`, () => held() === atStart);

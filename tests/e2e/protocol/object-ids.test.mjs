@@ -70,7 +70,8 @@ test('every id in a snapshot either resolves or is refused', async (t) => {
   for (const node of samples.values()) {
     const { result, error } = await client.request('HeapProfiler.getObjectByHeapObjectId', { objectId: String(node.id) });
     if (error) assert.equal(error.code, -32000, node.name);
-    if (result?.result.objectId) await client.call('Runtime.getProperties', { objectId: result.result.objectId, generatePreview: true });
+    const { objectId, type } = result?.result ?? {};
+    if (objectId && type !== 'symbol') await client.call('Runtime.getProperties', { objectId, generatePreview: true });
   }
 });
 

@@ -74,7 +74,7 @@ test('breakpoints are refused with a reason', async (t) => {
   const client = await attach(t);
   await client.call('Debugger.enable');
   for (const method of ['Debugger.setBreakpointByUrl', 'Debugger.pause']) {
-    assert.match((await failure(client, method, { lineNumber: 1, url: 'main.js' })).message, /breakpoint/i);
+    assert.match((await failure(client, method, { lineNumber: 1, url: 'main.js' })).data, /no breakpoints/);
   }
 });
 

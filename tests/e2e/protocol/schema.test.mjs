@@ -9,6 +9,9 @@ const published = createRequire(import.meta.url)('devtools-protocol/json/js_prot
 /** What Porthole adds to the protocol. */
 const EXTENSIONS = ['HeapProfiler.takeHeapSnapshot(redact)', 'HeapProfiler.stopTrackingHeapObjects(redact)'];
 
+/** V8 sends this when a page navigates, and here nothing does. */
+const NEVER_SENT = ['HeapProfiler.resetProfiles'];
+
 /** Names each command, event and parameter, as 'Domain.name' and 'Domain.name(parameter)'. */
 function namesIn(domains) {
   return domains.flatMap(({ domain, commands = [], events = [] }) =>
@@ -28,7 +31,7 @@ test('/json/protocol', async (t) => {
 
   await t.test('has all of HeapProfiler and Profiler', () => {
     const profilers = published.filter(({ domain }) => domain.endsWith('Profiler'));
-    assert.deepEqual(without(namesIn(profilers), namesIn(listed)), []);
+    assert.deepEqual(without(namesIn(profilers), namesIn(listed)), NEVER_SENT);
   });
 
   await t.test('adds only what is documented', () => {
@@ -39,7 +42,7 @@ test('/json/protocol', async (t) => {
     const implemented = [];
     for (const method of commandsIn(published)) {
       const { error } = await client.request(method);
-      if (error?.code !== -32601 && !/breakpoint/i.test(error?.message)) implemented.push(method);
+      if (error?.code !== -32601) implemented.push(method);
     }
     assert.deepEqual(implemented.sort(), commandsIn(listed).sort());
   });

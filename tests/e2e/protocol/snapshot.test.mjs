@@ -51,7 +51,7 @@ test('edges read like the source', async (t) => {
     shelf.lend = (() => { const hidden = new Book();
       return function lend() { return hidden; }; })();
     shelf.bound = function read() {}.bind(new Book());
-    shelf.index = new Map([[new Book(), new Book()]]);
+    shelf.index = new Map([['atlas', new Book()], [new Book(), 1]]);
     Object.defineProperty(shelf, 'weight', { get() { throw new Error('a getter ran'); }, set(value) {} });`;
   const heap = await snapshotOf(t, source);
   const shelf = heap.only('Shelf');
@@ -61,7 +61,7 @@ test('edges read like the source', async (t) => {
   assert.equal(lend.follow('context', 'internal').follow('hidden', 'context').name, 'Book');
   assert.equal(shelf.follow('bound').follow('bound_this').name, 'Book');
   assert.equal(shelf.follow('bound').follow('bound_function').name, 'read');
-  assert.equal(shelf.follow('index').follow('table').edges.filter(({ to }) => to.name === 'Book').length, 2);
+  assert.deepEqual(['atlas', 'key'].map((name) => shelf.follow('index').follow(name).name), ['Book', 'Book']);
   assert.deepEqual([shelf.follow('get weight').type, shelf.follow('set weight').type], ['closure', 'closure']);
   assert.equal(heap.count('Book'), 5, 'a prototype does not count as an instance');
 });
@@ -121,7 +121,7 @@ test('numbers get nodes only when asked for, and add no size', async (t) => {
   const point = (await client.takeSnapshot({ captureNumericValue: true })).only('Point');
   for (const [name, text] of [['x', '42'], ['y', '-1.5']]) {
     const number = point.follow(name, 'property');
-    assert.deepEqual([number.type, number.size, number.follow('value').name], ['number', 0, text]);
+    assert.deepEqual([number.type, number.size, number.name], ['number', 0, text]);
   }
 });
 

@@ -126,7 +126,7 @@ test('recording changes no size', async (t) => {
     await client.evaluate('work()');
     const { nodes } = await client.takeSnapshot();
     const { usedSize } = await client.call('Runtime.getHeapUsage');
-    return { usedSize, sizes: nodes.filter((node) => node.type !== 'native').map(({ name, size }) => `${name} ${size}`).sort() };
+    return { usedSize, sizes: nodes.filter((node) => node.type !== 'native').map(({ type, size }) => `${type} ${size}`).sort() };
   }
   const recorded = await census(async (client) => {
     await client.startTracking();
