@@ -3,6 +3,7 @@
 #include <double-conversion/double-conversion.h>
 
 #include <array>
+#include <charconv>
 #include <cmath>
 #include <utility>
 
@@ -80,6 +81,10 @@ double parse_int(TextView text, int32_t radix) {
 }
 
 std::string format_radix(double number, int radix) {
+  if (const int32_t small = wrap_to_int32(number); small == number) {
+    std::array<char, 33> digits;
+    return {digits.data(), std::to_chars(digits.begin(), digits.end(), small, radix).ptr};
+  }
   const double magnitude = std::fabs(number);
   double whole = std::floor(magnitude);
   double fraction = magnitude - whole;

@@ -14,7 +14,7 @@
 namespace demovm::regexp {
 namespace {
 
-// PCRE2 cannot be interrupted, so a match that backtracks without end is stopped after seconds.
+// PCRE2 cannot be interrupted, so a match that backtracks without end has to be stopped.
 constexpr uint32_t most_backtracking_steps = 500'000'000;
 constexpr size_t first_stack_size = size_t{32} << 10;
 constexpr size_t largest_stack_size = size_t{256} << 20;

@@ -262,8 +262,10 @@ class Inspector {
     if (list->is<TypedArray>()) {
       while (indices.size() < std::min(length, most_items + 1)) indices.push_back(indices.size());
     } else {
+      const bool come_in_order = !list->dense_elements().empty();
       for_each_element(list, [&](uint32_t index, Value /*value*/, Attributes /*attributes*/) {
-        if (index < length) indices.push_back(index);
+        if (index < length && !(come_in_order && indices.size() > most_items))
+          indices.push_back(index);
       });
       std::ranges::sort(indices);
     }

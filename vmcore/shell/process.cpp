@@ -142,9 +142,12 @@ Local<Object> install_process(Vm& vm, const std::string& script_path,
   const auto versions = new_plain_object(vm);
   put_own(vm, versions, "demovm", source_atom(vm, DEMOVM_VERSION));
 
-  auto process = define_namespace(vm, "process");
+  auto process = new_plain_object(vm);
+  Builder(vm, vm.global).value("process", process);
   Builder(vm, process)
       .value("argv", argv, attribute::all)
+      // By convention, this tells a library not to reach for Node's built-in modules.
+      .value("browser", Value::boolean(true), attribute::all)
       .value("execPath", program, attribute::all)
       .value("exitCode", Value::undefined(), attribute::all)
       .value("pid", Value::int32(getpid()), attribute::all)

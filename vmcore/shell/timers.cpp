@@ -103,10 +103,10 @@ std::optional<Clock::time_point> Timers::next_deadline() const {
 
 bool Timers::run_next() {
   if (queue_.empty() || queue_.begin()->first > Clock::now()) return false;
-  const uint64_t id = queue_.begin()->second;
+  const auto [deadline, id] = *queue_.begin();
   const Local<Object> timeout(vm_, pending_.at(id).timeout);
   if (part(timeout, Repeats).is_true()) {
-    schedule(timeout);
+    schedule(timeout, deadline);
   } else {
     unschedule(id);
   }
@@ -141,16 +141,19 @@ void Timers::set_part(Handle<Object> timeout, Part part, Handle<Value> value) {
   put_own(vm_, timeout, keys_.key(part), value);
 }
 
-void Timers::schedule(Handle<Object> timeout) {
+void Timers::schedule(Handle<Object> timeout, Clock::time_point from) {
   const uint64_t id = id_of(timeout);
   unschedule(id);
   if (!part(timeout, Callback).is_callable()) return;
 
   const Value delay = part(timeout, Delay);
   const std::chrono::milliseconds wait(delay.is_number() ? wrap_to_int32(delay.as_number()) : 1);
+  // An interval counts from its last deadline, so that it does not drift; but it never catches up.
+  const Clock::time_point now = Clock::now();
+  const Clock::time_point deadline = from + wait > now ? from + wait : now + wait;
   const bool is_referenced = part(timeout, IsReferenced).is_true();
   pending_.emplace(id, Pending{Local<Object>(vm_, RootGroup::Timers, timeout),
-                               queue_.emplace(Clock::now() + wait, id), is_referenced});
+                               queue_.emplace(deadline, id), is_referenced});
   referenced_count_ += is_referenced;
 }
 

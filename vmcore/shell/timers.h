@@ -38,7 +38,7 @@ class Timers {
   void set_part(Handle<Object> timeout, Part part, Handle<Value> value);
   uint64_t id_of(Object* timeout) const { return part(timeout, Id).as_number(); }
 
-  void schedule(Handle<Object> timeout);
+  void schedule(Handle<Object> timeout, Clock::time_point from = Clock::now());
   void unschedule(uint64_t id);
   void clear(Handle<Object> timeout);
   void set_referenced(Handle<Object> timeout, bool is_referenced);
