@@ -212,10 +212,15 @@ struct CClosure : Object {
 };
 
 struct Frame {
+  /// Unlike `proto`, it is safe in a signal handler.
+  bool is_lua() const {
+    constexpr std::uint16_t c_function = 2;
+    return (status & c_function) == 0;
+  }
   /// Null for a C function.
   const Proto* proto() const {
-    const bool is_lua = function->tag() == Tag::LuaClosure;
-    return is_lua ? function->payload.object->as<LuaClosure>().proto : nullptr;
+    const bool has_one = function->tag() == Tag::LuaClosure;
+    return has_one ? function->payload.object->as<LuaClosure>().proto : nullptr;
   }
 
   Slot* function;  // The registers follow it.
@@ -223,8 +228,10 @@ struct Frame {
   Frame* caller;
   Frame* callee;  // Kept for reuse after it returns.
   const Instruction* next_instruction;
-  std::array<std::intptr_t, 2> continuation;
-  std::array<int, 2> results_and_status;
+  int trap;  // In a Lua frame: makes the interpreter look at the hook.
+  std::array<int, 3> varargs_or_continuation;
+  std::array<std::int16_t, 3> results;
+  std::uint16_t status;
 };
 
 struct Global;

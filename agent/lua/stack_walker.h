@@ -37,7 +37,7 @@ class StackWalker final : public StackHost {
 
  private:
   /// The cost of a walk grows with depth, so a deeper stack loses its outermost frames.
-  static constexpr std::size_t max_frames = 512;
+  static constexpr std::size_t max_frames = 256;
 
   /// A Lua frame has no spare word for the agent's cache. So the last stack is kept, outermost
   /// first, and a frame keeps its word while it and all its callers run the same functions.

@@ -18,10 +18,14 @@ int armed_mask(int program_mask) {
 
 int mask_of(int event) { return event == LUA_HOOKTAILCALL ? LUA_MASKCALL : 1 << event; }
 
-void set_hook_keeping_count(Thread& thread, lua_Hook hook, int mask) {
-  const int countdown = thread.hook_countdown;
-  lua_sethook(thread.state(), hook, mask, thread.hook_period);
-  thread.hook_countdown = countdown;
+/// Like lua_sethook, but it keeps the countdown, and its cost does not grow with the stack's depth.
+/// The outer frames need no trap, since a return calls the hook before they run again.
+void set_hook(Thread& thread, lua_Hook hook, int mask, std::size_t frames) {
+  thread.hook = hook;
+  thread.hook_mask = mask;
+  for (Frame* frame = thread.frame; frame != nullptr && frames-- > 0; frame = frame->caller) {
+    if (frame->is_lua()) frame->trap = 1;
+  }
 }
 
 }  // namespace
@@ -92,7 +96,7 @@ void Threads::arm(Reach reach) noexcept {
     for (Thread* thread : awake_) arm(*thread, records_.find(thread)->second);
     return;
   }
-  for (auto& [thread, record] : records_) arm(*thread, record);
+  for (auto& [thread, record] : records_) arm(*thread, record, reach);
 }
 
 Threads::Event Threads::on_hook(Thread& thread, int event) noexcept {
@@ -133,7 +137,7 @@ std::span<Thread* const> Threads::find_active() noexcept {
 }
 
 // An armed thread is armed again, since the interpreter can miss a hook that a signal sets.
-void Threads::arm(Thread& thread, Record& record) noexcept {
+void Threads::arm(Thread& thread, Record& record, Reach reach) noexcept {
   ++epoch_;
   if (thread.hook != hook_) {
     if (&thread == newest_ && thread.stack != nullptr) newest_may_inherit_ = false;
@@ -141,17 +145,15 @@ void Threads::arm(Thread& thread, Record& record) noexcept {
     record.program_mask = thread.hook != nullptr ? thread.hook_mask : 0;
     record.program_period = thread.hook_period;
   }
-  if ((record.program_mask & LUA_MASKCOUNT) != 0) {
-    set_hook_keeping_count(thread, hook_, armed_mask(record.program_mask));
-  } else {
-    lua_sethook(thread.state(), hook_, armed_mask(record.program_mask), 1);
-  }
+  if ((record.program_mask & LUA_MASKCOUNT) == 0) thread.hook_period = thread.hook_countdown = 1;
+  // Finalizers and hooks return without a hook, so more than the innermost frame may be needed.
+  set_hook(thread, hook_, armed_mask(record.program_mask), reach == Reach::All ? SIZE_MAX : 16);
 }
 
 void Threads::disarm(Thread& thread, const Record& record) noexcept {
   if (thread.hook != hook_) return;
   thread.hook_period = record.program_period;
-  set_hook_keeping_count(thread, record.program_hook, record.program_mask);
+  set_hook(thread, record.program_hook, record.program_mask, 0);
 }
 
 // A new thread copies its parent's hook. If that was ours, the program's is due to it instead.

@@ -9,14 +9,15 @@ import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { demovm } from '../e2e/support/paths.mjs';
 import { engine } from './figures/engine.mjs';
+import { luaModule } from './figures/lua.mjs';
 import { overhead } from './figures/overhead.mjs';
 import { snapshots } from './figures/snapshots.mjs';
 import { tracking } from './figures/tracking.mjs';
 import { wide } from './figures/wide.mjs';
 import { meanRows, rowsOf, table } from './report.mjs';
 
-const GROUPS = [snapshots, tracking, overhead, engine, wide];
-const DEFAULT_PATTERN = '^(snapshot|tracking|overhead|engine)/';
+const GROUPS = [snapshots, tracking, overhead, engine, luaModule, wide];
+const DEFAULT_PATTERN = '^(snapshot|tracking|overhead|engine|lua)/';
 
 const USAGE = `usage: scripts/bench [OPTION...] [PATTERN]
   PATTERN       a regular expression for the names of the figures (default '${DEFAULT_PATTERN}');

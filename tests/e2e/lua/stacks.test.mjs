@@ -99,7 +99,7 @@ test('a very deep stack keeps its innermost frames, and later ones are whole', n
   const snapshot = await timelineOf(t, `${MARK}porthole.start_timeline()
     local function dive(n, name) if n == 0 then mark(name, {}) else local _ = {} dive(n - 1, name) end end
     dive(5000, 'Deep') dive(1, 'Shallow')`);
-  assert.match(stackOf(snapshot.only('Deep')), /^(dive < ){512}\(truncated\)/);
+  assert.match(stackOf(snapshot.only('Deep')), /^(dive < ){256}\(truncated\)/);
   assert.equal(stackOf(snapshot.only('Shallow')), 'dive < dive');
 });
 
@@ -140,4 +140,12 @@ test('time in a C function, and in the collector, is charged there', needsLua, a
   assert.ok(profile.count(/^string\.find < repeated/) > 10 * profile.count(/^repeated/));
   assert.ok(profile.count(/^\(garbage collector\) < collectgarbage < repeated/) > 10);
   assert.equal(profile.count(/^\(garbage collector\) < string\.find/), 0);
+});
+
+test('a sample costs no more in a deep stack, so that an overflow is still reached', needsLua, async (t) => {
+  const target = await runLua(t, `
+    local function endless() return 1 + endless() end
+    porthole.start_cpu_profile { interval = 100 }
+    for _ = 1, 3 do print(select(2, pcall(endless))) end`);
+  assert.match(target.stdout, /^(.*stack overflow.*\n){3}$/);
 });
