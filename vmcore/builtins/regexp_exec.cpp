@@ -66,10 +66,10 @@ bool run_program(Vm& vm, Handle<RegExpProgram> program, Handle<String> subject, 
   if (start > text.size()) return false;
   regexp::Program& code = code_of(program);
   try {
-    const bool is_found = text.is_wide() ? vm.regexp_matcher->match(code, text.utf16(), start)
-                                         : vm.regexp_matcher->match(code, text.latin1(), start);
+    const bool is_found = text.is_wide() ? matcher_of(vm).match(code, text.utf16(), start)
+                                         : matcher_of(vm).match(code, text.latin1(), start);
     if (code.byte_size() != code.external_size()) vm.heap.resize_external(code, code.byte_size());
-    if (is_found) vm.intrinsics.regexp_last_input.set(subject);
+    if (is_found && !vm.forbids_side_effects()) vm.intrinsics.regexp_last_input.set(subject);
     return is_found;
   } catch (const regexp::PatternError& error) {
     throw_pattern_error(vm, error, program->source, program->flags);

@@ -14,13 +14,16 @@ inline regexp::Flags flags_of(const RegExp* regexp) { return code_of(regexp->pro
 // Throws a SyntaxError.
 Local<RegExpProgram> find_program(Vm& vm, Handle<String> source, Handle<String> flags);
 
+// An evaluation without side effects must not change RegExp.$1 for the program that it interrupts.
+inline regexp::Matcher& matcher_of(Vm& vm) {
+  return vm.forbids_side_effects() ? vm.regexp_matcher->spare() : *vm.regexp_matcher;
+}
+
 // Subjects are flat. After a match, last_captures() says where it is.
 bool run_program(Vm& vm, Handle<RegExpProgram> program, Handle<String> subject, uint64_t start);
 // The same, but from lastIndex and updating it, as the flags say.
 bool run_regexp(Vm& vm, Handle<RegExp> regexp, Handle<String> subject);
-inline std::span<const regexp::Capture> last_captures(Vm& vm) {
-  return vm.regexp_matcher->captures();
-}
+inline std::span<const regexp::Capture> last_captures(Vm& vm) { return matcher_of(vm).captures(); }
 
 // A string, or undefined.
 Local<Value> capture_value(Vm& vm, Handle<String> subject, regexp::Capture capture);

@@ -8,8 +8,18 @@ namespace {
 
 using regexp::Capture;
 
+// Such an evaluation keeps no record of its own matches, so it could give a wrong answer.
+void refuse_if_side_effects_are_forbidden(Vm& vm) {
+  vm.check_write(vm.intrinsics.regexp_constructor);
+}
+
+std::span<const Capture> captures_of(Vm& vm) {
+  refuse_if_side_effects_are_forbidden(vm);
+  return last_captures(vm);
+}
+
 Capture group_of_last_match(Vm& vm, size_t group) {
-  return group < last_captures(vm).size() ? last_captures(vm)[group] : Capture{};
+  return group < captures_of(vm).size() ? captures_of(vm)[group] : Capture{};
 }
 
 Value text_of(Vm& vm, Capture capture) {
@@ -23,10 +33,13 @@ Value get_group(Vm& vm, const CallArgs& /*args*/) {
 }
 
 Value get_last_group(Vm& vm, const CallArgs& /*args*/) {
-  return text_of(vm, last_captures(vm).size() > 1 ? last_captures(vm).back() : Capture{});
+  return text_of(vm, captures_of(vm).size() > 1 ? captures_of(vm).back() : Capture{});
 }
 
-Value get_input(Vm& vm, const CallArgs& /*args*/) { return vm.intrinsics.regexp_last_input; }
+Value get_input(Vm& vm, const CallArgs& /*args*/) {
+  refuse_if_side_effects_are_forbidden(vm);
+  return vm.intrinsics.regexp_last_input;
+}
 
 Value get_left_context(Vm& vm, const CallArgs& /*args*/) {
   return text_of(vm, {0, std::max(group_of_last_match(vm, 0).start, 0)});

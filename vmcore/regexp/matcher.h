@@ -53,10 +53,17 @@ class Matcher {
   // Of the last match that succeeded: the whole, then each group.
   std::span<const Capture> captures() const { return captures_; }
 
+  // For matches that must leave this one's captures as they are.
+  Matcher& spare() {
+    if (!spare_) spare_ = std::make_unique<Matcher>();
+    return *spare_;
+  }
+
  private:
   std::tuple<std::optional<PcreWorkspace<char>>, std::optional<PcreWorkspace<char16_t>>>
       workspaces_;
   std::vector<Capture> captures_;
+  std::unique_ptr<Matcher> spare_;
 };
 
 }  // namespace demovm::regexp
