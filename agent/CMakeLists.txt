@@ -12,5 +12,10 @@ target_compile_features(porthole_agent PUBLIC cxx_std_20)
 target_link_libraries(porthole_agent
   PRIVATE porthole_protocol $<BUILD_INTERFACE:Boost::headers> Threads::Threads)
 set_target_properties(porthole_agent PROPERTIES POSITION_INDEPENDENT_CODE ON)
+# These run per object. Position-independent code is otherwise not inlined, and pairs of counters
+# made into vectors stall on their own stores.
+file(GLOB per_object_sources heap/*.cpp stacks/*.cpp)
+set_source_files_properties(${per_object_sources} PROPERTIES
+  COMPILE_OPTIONS "-fno-semantic-interposition;-fno-tree-slp-vectorize")
 set_source_files_properties(server/discovery.cpp PROPERTIES
   COMPILE_DEFINITIONS PORTHOLE_VERSION="${PROJECT_VERSION}")

@@ -36,17 +36,15 @@ class AddressMap {
   }
 
   /// Adds `record` unless the address has one. Returns the one in the map, and whether it is new.
-  std::pair<Record*, bool> try_insert(Address address, const Record& record) {
+  [[gnu::always_inline]] std::pair<Record*, bool> try_insert(Address address, Record record) {
     Page& page = page_at(address);
     const unsigned slot = slot_of(address);
     const unsigned rank = page.rank(slot);
     if (page.has(slot)) return {&page.records[rank], false};
-    // Neighbouring pages tend to hold as many objects, which saves both regrowth and slack.
-    if (page.records.capacity() == 0) page.records.reserve(last_page_size_);
-    if (rank == page.records.size()) {
+    if (rank == page.records.size() && rank < page.records.capacity()) [[likely]] {
       page.records.push_back(record);
     } else {
-      page.records.insert(page.records.begin() + rank, record);
+      insert_slowly(page, rank, record);
     }
     page.add(slot);
     last_page_size_ = page.records.size();
@@ -165,12 +163,27 @@ class AddressMap {
     return region << region_bits | page << page_bits;
   }
 
+  [[gnu::noinline]] void insert_slowly(Page& page, unsigned rank, Record record) {
+    // Neighbouring pages tend to hold about as many objects, which saves both regrowth and slack.
+    if (page.records.capacity() == 0) page.records.reserve(last_page_size_ + 2);
+    page.records.insert(page.records.begin() + rank, record);
+  }
+
+  [[gnu::noinline]] Region* find_region(std::uintptr_t number) const {
+    const auto found = regions_.find(number);
+    return found != regions_.end() ? found->second.get() : nullptr;
+  }
+
+  [[gnu::noinline]] void add_region(std::uintptr_t number) {
+    regions_.emplace(number, std::make_unique<Region>());
+    recent_[number % recent_.size()] = {};
+  }
+
   Page* existing_page(Address address) {
     const std::uintptr_t number = bits(address) >> region_bits;
     Recent& recent = recent_[number % recent_.size()];
     if (recent.number != number) [[unlikely]] {
-      const auto found = regions_.find(number);
-      recent = {number, found != regions_.end() ? found->second.get() : nullptr};
+      recent = {number, find_region(number)};
     }
     if (recent.region == nullptr) return nullptr;
     return &(*recent.region)[(bits(address) >> page_bits) % pages_per_region];
@@ -180,9 +193,7 @@ class AddressMap {
     if (Page* page = existing_page(address)) [[likely]] {
       return *page;
     }
-    const std::uintptr_t number = bits(address) >> region_bits;
-    regions_.emplace(number, std::make_unique<Region>());
-    recent_[number % recent_.size()] = {};
+    add_region(bits(address) >> region_bits);
     return *existing_page(address);
   }
 

@@ -50,8 +50,8 @@ void link(CapturedGraph& graph) {
   for (const AddressKey key : graph.globals) {
     const std::uint32_t node = resolve(static_cast<std::uint32_t>(key));
     const CapturedNode& global = node == stand_in ? graph.unreported : graph.nodes[node];
-    const NameId name =
-        global.is_string ? NameId{global.text_or_class} : graph.classes[global.text_or_class].name;
+    const NameId name = global.is_string() ? NameId{global.text_or_class()}
+                                           : graph.classes[global.text_or_class()].name;
     graph.loose_edges.push_back(
         {CapturedGraph::root, {Label::named(EdgeType::Shortcut, name), node}});
   }

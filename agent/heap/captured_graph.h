@@ -1,4 +1,4 @@
-// A heap as copied during the pause: 16 bytes a node and 8 an edge, and nothing of the VM's.
+// A heap as copied during the pause: 12 bytes a node and 8 an edge, and nothing of the VM's.
 #pragma once
 
 #include <porthole/heap_graph.h>
@@ -19,14 +19,24 @@ struct CapturedClass {
   NodeType type;
   NameId name;
   Location definition;
+  std::uint32_t usual_size = 0;  // That of its first object.
 };
 
+// These two are packed by hand: compilers build bit-fields in memory, and stall on reading them.
+
 struct CapturedNode {
-  std::uint32_t is_string : 1;
-  std::uint32_t text_or_class : 31;
-  ObjectId id;
-  std::uint32_t size;
-  std::uint32_t edge_count;
+  static CapturedNode object(ClassId class_id, bool has_own_size) {
+    return {static_cast<std::uint32_t>(class_id) << 2 | has_own_size};
+  }
+  static CapturedNode string(NameId text) { return {static_cast<std::uint32_t>(text) << 2 | 3}; }
+
+  bool has_own_size() const { return (packed & 1) != 0; }
+  bool is_string() const { return (packed & 2) != 0; }
+  std::uint32_t text_or_class() const { return packed >> 2; }
+
+  std::uint32_t packed = 0;
+  ObjectId id = ObjectId::None;
+  std::uint32_t edge_count = 0;
 };
 
 struct CapturedEdge {
@@ -64,6 +74,7 @@ struct CapturedGraph {
   static constexpr std::uint32_t gc_roots = 1;
 
   Column<CapturedNode> nodes;
+  Column<std::uint32_t> own_sizes;  // Of the nodes that do not have their class's usual size.
   Column<std::uint32_t> trace_ids;  // One per node, if the outline has a trace tree.
   Column<CapturedEdge> edges;       // In the order of their nodes.
   Column<double> numbers;           // Each becomes a node, after all the others.

@@ -24,6 +24,7 @@ class Pages {
  private:
   void* data_ = nullptr;
   std::size_t size_ = 0;
+  std::size_t mapped_ = 0;
 };
 
 template <typename T>
@@ -31,7 +32,7 @@ class Column {
   static_assert(std::is_trivially_copyable_v<T>);
 
  public:
-  void push_back(const T& value) { *extend(1) = value; }
+  void push_back(T value) { *extend(1) = value; }
 
   /// Appends `count` zeroed elements and returns the first.
   T* extend(std::size_t count) {

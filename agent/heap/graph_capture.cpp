@@ -43,18 +43,23 @@ ClassId GraphCapture::define_class(NodeType type, NameId name, Location definiti
 }
 
 void GraphCapture::object(Address address, ClassId class_id, std::size_t size) {
-  CapturedNode node{.is_string = false, .text_or_class = static_cast<std::uint32_t>(class_id)};
-  if (graph_.classes[node.text_or_class].type != NodeType::Native) [[likely]] {
+  CapturedClass& object_class = graph_.classes[static_cast<std::size_t>(class_id)];
+  if (object_class.usual_size == 0) [[unlikely]] {
+    object_class.usual_size = clamp_size(size);
+  }
+  const bool has_own_size = size != object_class.usual_size || size == 0;
+  if (has_own_size) graph_.own_sizes.push_back(clamp_size(size));
+  CapturedNode node = CapturedNode::object(class_id, has_own_size);
+  if (object_class.type != NodeType::Native) [[likely]] {
     return add_heap_node(node, address, size);
   }
   node.id = offheap_ids_.native(address);
-  node.size = clamp_size(size);
   graph_.index.add(graph_.index.key(address), add_node(node));
 }
 
 void GraphCapture::string(Address address, Text contents, std::size_t size) {
-  const auto text = static_cast<std::uint32_t>(data(contents));
-  add_heap_node({.is_string = true, .text_or_class = text}, address, size);
+  graph_.own_sizes.push_back(clamp_size(size));
+  add_heap_node(CapturedNode::string(data(contents)), address, size);
 }
 
 // DevTools counts distances from the root's children that are not synthetic.
@@ -95,31 +100,41 @@ void GraphCapture::ephemeron(Address key, Address value) {
   edge(Label::internal(placeholder), value);
 }
 
-void GraphCapture::add_heap_node(CapturedNode node, Address address, std::size_t size) {
-  const ObjectTable::Record record = objects_.identify(address, size);
+[[gnu::always_inline]] inline void GraphCapture::add_heap_node(CapturedNode node, Address address,
+                                                               std::size_t size) {
+  const ObjectTable::Record& record = objects_.identify(address, size);
   node.id = record.id;
-  node.size = record.size;
   const std::uint32_t trace_id = options_.trace != nullptr ? options_.trace->trace_id(record) : 0;
   graph_.index.add(graph_.index.key(address), add_node(node, trace_id));
 }
 
-inline std::uint32_t GraphCapture::add_node(const CapturedNode& node, std::uint32_t trace_id) {
+[[gnu::always_inline]] inline std::uint32_t GraphCapture::add_node(CapturedNode node,
+                                                                   std::uint32_t trace_id) {
   count_edges();
-  graph_.nodes.push_back(node);
+  CapturedNode& added = *graph_.nodes.extend(1);
+  added.packed = node.packed;
+  added.id = node.id;
   if (options_.trace != nullptr) graph_.trace_ids.push_back(trace_id);
   return graph_.nodes.size() - 1;
 }
 
 CapturedNode GraphCapture::bare_node(NodeType type, NameId name, ObjectId id) {
-  return {.text_or_class = static_cast<std::uint32_t>(define_class(type, name, {})), .id = id};
+  CapturedNode node = CapturedNode::object(define_class(type, name, {}), false);
+  node.id = id;
+  return node;
 }
 
-inline void GraphCapture::add_edge(Label label, std::uint32_t target, bool to_number) {
-  // Only a sparse array's index can be this large, and a property's name reads the same.
+[[gnu::always_inline]] inline void GraphCapture::add_edge(Label label, std::uint32_t target,
+                                                          bool to_number) {
   if (label.name_or_index > CapturedEdge::max_name) [[unlikely]] {
-    label = Label::property(data(std::string_view(std::to_string(label.name_or_index))));
+    label = spelled_out(label.name_or_index);
   }
   graph_.edges.push_back({label, target, to_number});
+}
+
+// Only a sparse array's index can be too large for an edge, and a property's name reads the same.
+[[gnu::noinline]] Label GraphCapture::spelled_out(std::uint32_t index) {
+  return Label::property(data(std::string_view(std::to_string(index))));
 }
 
 inline void GraphCapture::count_edges() {

@@ -44,9 +44,10 @@ class GraphCapture final : public GraphSink {
   static constexpr unsigned recent_number_bits = 14;
 
   void add_heap_node(CapturedNode node, Address address, std::size_t size);
-  std::uint32_t add_node(const CapturedNode& node, std::uint32_t trace_id = 0);
+  std::uint32_t add_node(CapturedNode node, std::uint32_t trace_id = 0);
   CapturedNode bare_node(NodeType type, NameId name, ObjectId id);
   void add_edge(Label label, std::uint32_t target, bool to_number);
+  Label spelled_out(std::uint32_t index);
   void count_edges();
   std::uint32_t key_of(Address address) {
     return static_cast<std::uint32_t>(graph_.index.key(address));

@@ -70,21 +70,22 @@ void ObjectTable::number_new_objects() {
   log_.clear();
 }
 
-ObjectTable::Record ObjectTable::identify(Address address, std::size_t size) {
+const ObjectTable::Record& ObjectTable::identify(Address address, std::size_t size) {
   const std::uint32_t clamped = clamp_size(size);
-  if (Record* known = numbered_.find(address)) {
-    if (known->size != clamped) set_size(*known, clamped);
-    return *known;
+  const auto [record, added] = numbered_.try_insert(address, {next_id(), clamped, StackId::Root});
+  if (added) {
+    count(last_id_ = record->id, {1, clamped});
+  } else if (record->size != clamped) {
+    set_size(*record, clamped);
   }
-  number(address, clamped, StackId::Root);
-  return {last_id_, clamped, StackId::Root};
+  return *record;
 }
 
-ObjectId ObjectTable::take_id() {
+inline ObjectId ObjectTable::next_id() const {
   if (ids_left() == 0) {
     throw std::length_error("Object ids are used up; disable HeapProfiler in every client");
   }
-  return last_id_ = ObjectId{static_cast<std::uint32_t>(last_id_) + 2};
+  return ObjectId{static_cast<std::uint32_t>(last_id_) + 2};
 }
 
 ObjectId ObjectTable::id_at(Address address) {
@@ -145,7 +146,7 @@ void ObjectTable::place(Address address, const Record& record) {
 }
 
 void ObjectTable::number(Address address, std::uint32_t size, StackId stack) {
-  const ObjectId id = take_id();
+  const ObjectId id = last_id_ = next_id();
   place(address, {id, size, stack});
   count(id, {1, size});
 }
@@ -155,7 +156,11 @@ void ObjectTable::set_size(Record& record, std::uint32_t size) {
   record.size = size;
 }
 
-void ObjectTable::count(ObjectId id, Timeline::Totals change) {
+void ObjectTable::uncount(const Record& record) {
+  count(record.id, {-1, -std::int64_t{record.size}});
+}
+
+inline void ObjectTable::count(ObjectId id, Timeline::Totals change) {
   totals_.count += change.count;
   totals_.bytes += change.bytes;
   for (Timeline* timeline : timelines_) timeline->add(id, change);

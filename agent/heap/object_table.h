@@ -39,9 +39,8 @@ class ObjectTable {
   /// Gives an id to each object that was allocated and has not been reported dead.
   void number_new_objects();
   /// The record of a live object, numbered now if it is unknown. Call number_new_objects first.
-  Record identify(Address address, std::size_t size);
-  /// An id for something that has no address. Throws std::length_error when none is left.
-  ObjectId take_id();
+  /// It is valid until the next change. Throws std::length_error when no id is left.
+  const Record& identify(Address address, std::size_t size);
 
   ObjectId id_at(Address address);
   /// Searches the whole table, which saves every object the cost of a second index.
@@ -75,11 +74,12 @@ class ObjectTable {
     ++struck_;
   }
   void drop_struck_births();
+  ObjectId next_id() const;
   void place(Address address, const Record& record);
   void number(Address address, std::uint32_t size, StackId stack);
   void set_size(Record& record, std::uint32_t size);
   void count(ObjectId id, Timeline::Totals change);
-  void uncount(const Record& record) { count(record.id, {-1, -std::int64_t{record.size}}); }
+  void uncount(const Record& record);
 
   std::vector<Birth> log_;
   // For a host that reports deaths and moves one by one: positions in the log, by address. Stale

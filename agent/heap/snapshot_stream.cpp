@@ -45,14 +45,14 @@ inline formats::NodeRow SnapshotStream::node_row(std::size_t ordinal) const {
   }
   const CapturedNode& node = graph_->nodes[ordinal];
   formats::NodeRow row{.type = formats::NodeType::String,
-                       .name = node.text_or_class,
+                       .name = node.text_or_class(),
                        .id = static_cast<std::uint32_t>(node.id),
-                       .self_size = node.size,
                        .edge_count = node.edge_count};
-  if (!node.is_string) {
-    const CapturedClass& node_class = graph_->classes[node.text_or_class];
+  if (!node.is_string()) {
+    const CapturedClass& node_class = graph_->classes[node.text_or_class()];
     row.type = static_cast<formats::NodeType>(node_class.type);
     row.name = static_cast<std::uint32_t>(node_class.name);
+    row.self_size = node_class.usual_size;
   }
   if (graph_->trace_ids.size() != 0) row.trace_node_id = graph_->trace_ids[ordinal];
   return row;
@@ -60,8 +60,12 @@ inline formats::NodeRow SnapshotStream::node_row(std::size_t ordinal) const {
 
 std::span<const formats::NodeRow> SnapshotStream::next_nodes() {
   const std::size_t count = std::min(batch_size, graph_->outline.node_count - next_node_);
-  for (std::size_t i = 0; i < count; ++i) node_rows_[i] = node_row(next_node_ + i);
-  next_node_ += count;
+  for (std::size_t i = 0; i < count; ++i, ++next_node_) {
+    node_rows_[i] = node_row(next_node_);
+    if (next_node_ < graph_->nodes.size() && graph_->nodes[next_node_].has_own_size()) {
+      node_rows_[i].self_size = graph_->own_sizes[next_own_size_++];
+    }
+  }
   return {node_rows_.data(), count};
 }
 
@@ -82,8 +86,8 @@ std::span<const formats::LocationRow> SnapshotStream::next_locations() {
   std::size_t count = 0;
   for (; next_located_ < graph_->nodes.size() && count < batch_size; ++next_located_) {
     const CapturedNode& node = graph_->nodes[next_located_];
-    if (node.is_string) continue;
-    const Location& place = graph_->classes[node.text_or_class].definition;
+    if (node.is_string()) continue;
+    const Location& place = graph_->classes[node.text_or_class()].definition;
     if (place.script == ScriptId::None) continue;
     location_rows_[count++] = {static_cast<std::uint32_t>(next_located_),
                                static_cast<std::uint32_t>(place.script),

@@ -28,6 +28,7 @@ class SnapshotStream final : private formats::SnapshotRows {
   std::span<const formats::LocationRow> next_locations() override;
   std::optional<std::string_view> next_string() override;
 
+  /// Without its own size, if it has one.
   formats::NodeRow node_row(std::size_t ordinal) const;
   std::string_view ephemeron_name(const CapturedEphemeron& entry);
   std::string describe(std::uint32_t ordinal) const;
@@ -37,6 +38,7 @@ class SnapshotStream final : private formats::SnapshotRows {
   bool linked_ = false;
 
   std::size_t next_node_ = 0;
+  std::size_t next_own_size_ = 0;
   std::size_t next_edge_ = 0;
   std::size_t next_located_ = 0;
   std::uint32_t next_text_ = 0;

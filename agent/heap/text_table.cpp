@@ -1,6 +1,7 @@
 #include "heap/text_table.h"
 
 #include <algorithm>
+#include <cstring>
 #include <stdexcept>
 
 #include "cdp/wtf8.h"
@@ -32,9 +33,13 @@ std::size_t length_after_cut(Text text) {
 }
 
 bool is_ascii(std::string_view bytes) {
-  unsigned char all = 0;
-  for (const char byte : bytes) all |= byte;
-  return all < 0x80;
+  std::uint64_t all = 0;
+  for (std::uint64_t word = 0; bytes.size() >= sizeof word; bytes.remove_prefix(sizeof word)) {
+    std::memcpy(&word, bytes.data(), sizeof word);
+    all |= word;
+  }
+  for (const char byte : bytes) all |= static_cast<unsigned char>(byte);
+  return (all & 0x8080'8080'8080'8080) == 0;
 }
 
 }  // namespace

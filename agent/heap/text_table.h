@@ -40,11 +40,11 @@ class TextTable {
 
  private:
   struct Entry {
-    std::uint16_t length : 14;
-    Text::Encoding encoding : 2;
+    std::uint16_t length;
+    Text::Encoding encoding;
   };
 
-  // Offsets would be four times the size of entries, so only every so many is kept.
+  // Offsets would be twice the size of entries, so only every so many is kept.
   static constexpr std::uint32_t checkpoint_spacing = 64;
 
   Column<Entry> entries_;

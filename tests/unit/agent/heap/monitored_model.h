@@ -50,11 +50,14 @@ inline std::map<std::uint32_t, std::string> stacks_of(const CapturedGraph& graph
 inline std::map<std::string, SeenObject> objects_of(const CapturedGraph& graph) {
   const auto stacks = stacks_of(graph);
   std::map<std::string, SeenObject> objects;
+  const std::uint32_t* own_size = graph.own_sizes.begin();
   for (std::size_t ordinal = CapturedGraph::gc_roots + 1; ordinal < graph.nodes.size(); ++ordinal) {
     const CapturedNode& node = graph.nodes[ordinal];
     const std::uint32_t trace = graph.trace_ids.size() != 0 ? graph.trace_ids[ordinal] : 0;
-    const auto name = static_cast<std::uint32_t>(graph.classes.at(node.text_or_class).name);
-    objects[text_at(graph, name)] = {node.id, node.size, trace != 0 ? stacks.at(trace) : ""};
+    const auto name = static_cast<std::uint32_t>(graph.classes.at(node.text_or_class()).name);
+    objects[text_at(graph, name)] = {
+        node.id, node.has_own_size() ? *own_size++ : graph.classes[node.text_or_class()].usual_size,
+        trace != 0 ? stacks.at(trace) : ""};
   }
   return objects;
 }

@@ -33,6 +33,7 @@ struct Reading {
       owners.insert(owners.end(), *node_fields[at + 4].integer(), names.size());
       names.push_back(std::string(formats::node_type_names()[*node_fields[at].integer()]) + " " +
                       string_at(node_fields[at + 1]));
+      sizes.push_back(*node_fields[at + 3].integer());
       ids[names.back()] = *node_fields[at + 2].integer();
       REQUIRE(used_ids.insert(ids[names.back()]).second);
     }
@@ -56,6 +57,7 @@ struct Reading {
   Lines edges;
   std::map<std::string, std::int64_t> ids;
   std::set<std::int64_t> used_ids;
+  std::vector<std::int64_t> sizes;
   std::vector<std::int64_t> locations;
 };
 
@@ -198,6 +200,18 @@ TEST_CASE_METHOD(Snapshots, "numbers become nodes on request, and redaction keep
                                 "object A -property (redacted)-> string (redacted)"});
   CHECK(redacted.used_ids == plain.used_ids);
   CHECK_THAT(text(Framing::File, describe), !Catch::Contains("secret"));
+}
+
+TEST_CASE_METHOD(Snapshots, "objects of one class each keep their own size") {
+  const Reading reading = take([](GraphSink& sink) {
+    const ClassId same = sink.define_class(NodeType::Object, sink.name("A"), {});
+    std::uintptr_t address = 0;
+    for (const std::size_t size : {0UL, 24UL, 24UL, 0UL, 40UL, 1UL << 40, 24UL}) {
+      sink.object(Address{address += 64}, same, size);
+    }
+    sink.string(Address{address + 64}, "text", 32);
+  });
+  CHECK(reading.sizes == std::vector<std::int64_t>{0, 0, 0, 24, 24, 0, 40, 0xffff'ffff, 24, 32});
 }
 
 TEST_CASE_METHOD(Snapshots, "a native object keeps an even id while snapshots keep finding it") {
