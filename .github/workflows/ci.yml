@@ -18,16 +18,13 @@ jobs:
       options: --init --security-opt seccomp=unconfined
     env:
       CCACHE_DIR: /ccache
-      CI_BASE: ${{ github.event.pull_request.base.sha || github.event.before }}
     steps:
-      - name: Install git, so that the checkout has its history
+      - name: Install git, which the linters list files with
         run: |
           apt-get update --quiet
           apt-get install --yes --no-install-recommends git ca-certificates
           git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - uses: actions/checkout@v4
-        with:
-          fetch-depth: 0
       - uses: actions/cache@v4
         with:
           path: /ccache
