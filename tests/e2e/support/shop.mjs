@@ -4,8 +4,8 @@ import { INSPECT, start } from './target.mjs';
 
 export const SHOP = example('leaky-server.js');
 
-export async function openShop(t) {
-  const shop = start(t, [demovm, INSPECT, SHOP]);
+export async function openShop(t, script = SHOP) {
+  const shop = start(t, [demovm, INSPECT, script]);
   await shop.prints(/open/);
   return shop;
 }
