@@ -284,7 +284,9 @@ class RuntimeDomain final : public Domain {
     }
     Value exception =
         completion.outcome == Outcome::Refused ? side_effect_error() : completion.value;
-    objects_.write(json, exception, {wrapping.group});
+    // An error has no properties that JSON would show, so it never goes by value.
+    const bool by_value = wrapping.form == Wrapping::Form::ByValue;
+    objects_.write(json, exception, by_value ? Wrapping{wrapping.group} : wrapping);
     console_.write_exception(json, exception_text, exception, completion.stack,
                              {wrapping.group, Wrapping::Form::Preview});
   }

@@ -76,6 +76,16 @@ std::string peek_text(Object* object, PropertyKey key) {
   return text != nullptr ? to_wtf8(text) : "";
 }
 
+/// A snapshot calls prototypes and namespaces "Object". The Console is more telling.
+std::string shown_class(Vm& vm, Object* object) {
+  if (object->is<Arguments>()) return "Arguments";
+  std::string name = class_name(vm, object->shape());
+  if (name != "Object") return name;
+  if (object->is<Array>()) return "Array";
+  const std::string tag = peek_text(object, vm.symbols.to_string_tag);
+  return tag.empty() ? name : tag;
+}
+
 /// The stack, which was written when the error was made, under a first line that is true now.
 std::string describe_error(Vm& vm, Object* error, const std::string& class_name) {
   const std::string stack = peek_text(error, vm.names.stack);
@@ -137,9 +147,7 @@ porthole::Value Mirror::reflect(Value value, bool brief) const {
 
 porthole::Value Mirror::reflect_object(Object* object, bool brief) const {
   porthole::Value shown{
-      .type = Type::Object,
-      .subtype = subtype_of(object),
-      .class_name = object->is<Arguments>() ? "Arguments" : class_name(vm_, object->shape())};
+      .type = Type::Object, .subtype = subtype_of(object), .class_name = shown_class(vm_, object)};
   const Value view = view_marker_->is_hole() ? Value() : peek_property(object, view_marker_);
 
   if (view.is_int32()) {

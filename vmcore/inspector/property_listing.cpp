@@ -14,7 +14,31 @@ namespace {
 using porthole::Property;
 using porthole::PropertyKind;
 
-bool is_map(const Object* object) { return object->is<Map>() || object->is<WeakMap>(); }
+bool has_entries(const Object* object) {
+  return object->is<KeyedCollection>() || object->is<CollectionIterator>();
+}
+
+/// Calls visit(key, value), until it returns false, for what a collection holds or its iterator has
+/// yet to yield. The key is the hole unless they are pairs. `visit` must not allocate in the heap.
+void for_each_entry(const Object* object, const auto& visit) {
+  const bool is_set = object->is<Set>() || object->is<WeakSet>() || object->is<SetIterator>();
+  std::span<const HashTable::Entry> entries;
+  IterationKind yields = is_set ? IterationKind::Keys : IterationKind::Entries;
+  if (object->is<KeyedCollection>()) {
+    entries = object->as<KeyedCollection>()->table->entries();
+  } else {
+    const auto* const iterator = object->as<CollectionIterator>();
+    // Only advancing the iterator would find its place in a table that has been rebuilt.
+    if (iterator->table.is_hole() || !iterator->table->successor.is_hole()) return;
+    entries = iterator->table->entries().subspan(std::min(iterator->index, iterator->table->used));
+    yields = iterator->yields;
+  }
+  for (const HashTable::Entry& entry : entries) {
+    if (entry.key.is_hole()) continue;
+    const Value key = yields == IterationKind::Entries ? Value(entry.key) : Value();
+    if (!visit(key, is_set || yields == IterationKind::Keys ? entry.key : entry.value)) return;
+  }
+}
 
 /// The engine keeps its own slots and variables under names that no script could write.
 bool is_spelled_by_script(const String* name) {
@@ -116,7 +140,7 @@ class Lister {
 
   /// These allocate, so a preview goes without them.
   void list_made_for_viewing() {
-    if (object_->is<KeyedCollection>()) {
+    if (has_entries(object_)) {
       add_internal("[[Entries]]", reflect(entries()));
     } else if (object_->is<Function>()) {
       add_internal("[[Scopes]]", reflect(scopes()));
@@ -134,18 +158,17 @@ class Lister {
 
   Local<Array> entries() {
     LocalList pairs(vm_);  // A collection may empty a weak table while the views are made.
-    for (const HashTable::Entry& entry : object_->as<KeyedCollection>()->table->entries()) {
-      if (entry.key.is_hole()) continue;
-      pairs.push_back(entry.key);
-      pairs.push_back(entry.value);
-    }
-    const bool has_values = is_map(object_);
+    for_each_entry(object_, [&](Value key, Value value) {
+      pairs.push_back(key);
+      pairs.push_back(value);
+      return true;
+    });
     const auto list = new_array(vm_);
     for (size_t i = 0; i < pairs.size(); i += 2) {
-      const auto view =
-          mirror_.new_view(has_values ? Mirror::View::MapEntry : Mirror::View::SetEntry);
-      if (has_values) put_own(vm_, view, "key", pairs[i]);
-      put_own(vm_, view, vm_.names.value, pairs[has_values ? i + 1 : i]);
+      const bool is_pair = !pairs[i]->is_hole();
+      const auto view = mirror_.new_view(is_pair ? Mirror::View::MapEntry : Mirror::View::SetEntry);
+      if (is_pair) put_own(vm_, view, "key", pairs[i]);
+      put_own(vm_, view, vm_.names.value, pairs[i + 1]);
       array_push(vm_, list, view);
     }
     return list;
@@ -185,12 +208,11 @@ void list_properties(Vm& vm, Mirror& mirror, Handle<Object> object,
 }
 
 void list_entries(const Mirror& mirror, Object* object, const porthole::EntryVisitor& visit) {
-  if (!object->is<KeyedCollection>()) return;
-  for (const HashTable::Entry& entry : object->as<KeyedCollection>()->table->entries()) {
-    if (entry.key.is_hole()) continue;
-    const porthole::Value key = mirror.reflect(entry.key, true);
-    if (!(is_map(object) ? visit(key, mirror.reflect(entry.value, true)) : visit({}, key))) return;
-  }
+  if (!has_entries(object)) return;
+  for_each_entry(object, [&](Value key, Value value) {
+    const auto shown_key = key.is_hole() ? std::nullopt : std::optional(mirror.reflect(key, true));
+    return visit(shown_key, mirror.reflect(value, true));
+  });
 }
 
 }  // namespace demovm
