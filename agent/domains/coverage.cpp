@@ -72,7 +72,8 @@ std::vector<FunctionCalls> Coverage::calls(ScriptId script) const {
 }
 
 void Coverage::start(cdp::Call& call) {
-  Recording recording{.call_counts = call.params().flag("callCount")};
+  Recording recording{.call_counts = call.params().flag("callCount"),
+                      .triggered_updates = call.params().flag("allowTriggeredUpdates")};
   for (const ScriptId script : target_.scripts().scripts()) {
     std::vector<Baseline>& baseline = recording.baselines[script];
     for (const FunctionCalls& function : calls(script)) baseline.push_back({function.count});
@@ -81,10 +82,10 @@ void Coverage::start(cdp::Call& call) {
   write_timestamp(call.result());
 }
 
-void Coverage::take(cdp::Call& call) {
+void Coverage::take(cdp::JsonWriter& json) {
   if (!recording_) throw cdp::Error("Precise coverage has not been started.");
-  write(call.result(), *recording_);
-  write_timestamp(call.result());
+  write(json, *recording_);
+  write_timestamp(json);
 }
 
 void Coverage::best_effort(cdp::Call& call) {

@@ -18,7 +18,9 @@ class Coverage {
 
   void start(cdp::Call& call);
   /// Reports what has run since the last call, or since the start.
-  void take(cdp::Call& call);
+  void take(cdp::JsonWriter& json);
+  /// Whether the client has asked for reports that it did not request.
+  bool wants_updates() const { return recording_ && recording_->triggered_updates; }
   void stop() { recording_.reset(); }
   /// Reports which functions have ever run.
   void best_effort(cdp::Call& call);
@@ -31,6 +33,7 @@ class Coverage {
 
   struct Recording {
     bool call_counts = false;  // Otherwise each function is reported once, with a count of 1.
+    bool triggered_updates = false;
     std::map<ScriptId, std::vector<Baseline>> baselines;
 
     /// Turns totals into what is to be reported, and moves the baseline up to them.

@@ -55,9 +55,17 @@ class ProfilerDomain final : public Domain {
     coverage_.start(call);
   }
 
-  void take_coverage(Call& call) { coverage_.take(call); }
+  void take_coverage(Call& call) { coverage_.take(call.result()); }
   void stop_coverage(Call&) { coverage_.stop(); }
   void get_best_effort_coverage(Call& call) { coverage_.best_effort(call); }
+
+  void on_program_end() override {
+    if (!coverage_.wants_updates()) return;
+    session_.notify("Profiler.preciseCoverageDeltaUpdate", [&](cdp::JsonWriter& json) {
+      json.member("occasion", "programEnd");
+      coverage_.take(json);
+    });
+  }
 
   void on_console_profile(std::string_view title, Location where) override {
     if (!enabled_) return;
@@ -150,6 +158,9 @@ DomainDefinition profiler_domain() {
           },
       .events =
           {
+              {"preciseCoverageDeltaUpdate",
+               {required("timestamp", Number), required("occasion", String),
+                required("result", Array)}},
               {"consoleProfileStarted",
                {required("id", String), required("location", Object), optional("title", String)}},
               {"consoleProfileFinished",

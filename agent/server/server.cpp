@@ -25,7 +25,6 @@ namespace websocket = boost::beast::websocket;
 
 using Executor = asio::io_context::executor_type;
 using Protocol = asio::generic::stream_protocol;
-using Socket = asio::basic_stream_socket<Protocol, Executor>;
 using Clock = std::chrono::steady_clock;
 using Deadline = asio::basic_waitable_timer<Clock, asio::wait_traits<Clock>, Executor>;
 using ErrorCode = boost::system::error_code;
@@ -35,6 +34,18 @@ constexpr std::chrono::milliseconds linger{500};
 constexpr std::chrono::milliseconds accept_retry{100};
 /// A buffer that has grown beyond this is given back when its connection falls idle.
 constexpr std::size_t idle_buffer_bytes = 64 * 1024;
+
+/// Beast would close the socket after a close frame with input still unread, and the reset that
+/// follows would destroy that frame. So its teardown is left out, in favour of Peer::hang_up.
+struct Socket : asio::basic_stream_socket<Protocol, Executor> {
+  using basic_stream_socket::basic_stream_socket;
+
+  template <typename Handler>
+  friend void async_teardown(boost::beast::role_type, Socket& socket, Handler&& handler) {
+    asio::post(socket.get_executor(),
+               boost::beast::bind_front_handler(std::forward<Handler>(handler), ErrorCode()));
+  }
+};
 
 /// One socket: an HTTP request, then either a response or a WebSocket. Its pending operations own
 /// it.
@@ -60,6 +71,7 @@ class Peer : public std::enable_shared_from_this<Peer> {
   bool in_handshake() const { return !connection_ && stream_.next_layer().is_open(); }
 
   void close() {
+    hung_up_ = true;
     ErrorCode ignored;
     ignored = stream_.next_layer().close(ignored);
     deadline_.cancel();
@@ -67,12 +79,12 @@ class Peer : public std::enable_shared_from_this<Peer> {
   }
 
  private:
-  /// Continues with `step`, unless the operation or the step fails, which closes the socket.
+  /// Continues with `step`, unless the operation or the step fails, which ends the connection.
   struct Continuation {
     void operator()(ErrorCode error = {}, std::size_t = 0) const {
-      if (error || !self->stream_.next_layer().is_open()) return self->close();
+      if (self->hung_up_) return;
       try {
-        (*self.*step)();
+        error ? self->hang_up() : (*self.*step)();
       } catch (const std::exception& exception) {
         self->close();
         self->dispatcher_.target().options.log(exception.what());
@@ -91,6 +103,27 @@ class Peer : public std::enable_shared_from_this<Peer> {
     deadline_.async_wait([self = shared_from_this()](ErrorCode cancelled) {
       if (!cancelled && self->deadline_.expiry() <= Clock::now()) self->close();
     });
+  }
+
+  void begin_ending() {
+    if (!std::exchange(ending_, true)) close_after(linger);
+  }
+
+  /// Sends no more, and throws input away until the other side has closed too.
+  void hang_up() {
+    hung_up_ = true;
+    connection_.reset();
+    begin_ending();
+    ErrorCode error;
+    stream_.next_layer().shutdown(Socket::shutdown_send, error) ? close() : discard_input();
+  }
+
+  void discard_input() {
+    discarded_.resize(idle_buffer_bytes);
+    stream_.next_layer().async_read_some(asio::buffer(discarded_),
+                                         [self = shared_from_this()](ErrorCode error, std::size_t) {
+                                           error ? self->close() : self->discard_input();
+                                         });
   }
 
   std::vector<std::string_view> headers(http::field name) const {
@@ -134,7 +167,7 @@ class Peer : public std::enable_shared_from_this<Peer> {
     response_.keep_alive(false);
     response_.body() = answer.body + '\n';
     response_.prepare_payload();
-    http::async_write(stream_.next_layer(), response_, then(&Peer::close));
+    http::async_write(stream_.next_layer(), response_, then(&Peer::hang_up));
   }
 
   void on_upgraded() {
@@ -154,10 +187,7 @@ class Peer : public std::enable_shared_from_this<Peer> {
   }
 
   void on_output() {
-    if (!ending_ && connection_->end_reason()) {
-      ending_ = true;
-      close_after(linger);
-    }
+    if (connection_->end_reason()) begin_ending();
     if (idle_) write();
   }
 
@@ -169,7 +199,7 @@ class Peer : public std::enable_shared_from_this<Peer> {
     if (connection_->next(output_)) {
       stream_.async_write(asio::buffer(output_), then(&Peer::write));
     } else if (end_reason) {
-      stream_.async_close({websocket::close_code::going_away, *end_reason}, then(&Peer::close));
+      stream_.async_close({websocket::close_code::going_away, *end_reason}, then(&Peer::hang_up));
     } else {
       idle_ = true;
       if (output_.capacity() > idle_buffer_bytes) std::string().swap(output_);
@@ -188,8 +218,10 @@ class Peer : public std::enable_shared_from_this<Peer> {
 
   std::unique_ptr<Connection> connection_;
   std::string output_;
+  std::string discarded_;
   bool idle_ = false;
   bool ending_ = false;
+  bool hung_up_ = false;
 };
 
 }  // namespace

@@ -86,5 +86,17 @@ TEST_CASE_METHOD(ScriptsTest, "coverage without counts reports a function once")
   CHECK(coverage(client, "Profiler.getBestEffortCoverage") == "=1 outer=1 inner=0 ");
 }
 
+TEST_CASE_METHOD(ScriptsTest, "the program's end sends coverage only to a client that allowed it") {
+  const bool allowed = GENERATE(false, true);
+  client.call("Profiler.enable");
+  client.call("Profiler.startPreciseCoverage", allowed ? R"("allowTriggeredUpdates":true)" : "");
+  ++outer_calls();
+  vm.agent->stop_waiting();
+  vm.agent->wait_for_disconnect();
+  CHECK(coverage(client).empty() == allowed);
+  REQUIRE(client.events.size() == (allowed ? 1 : 0));
+  if (allowed) CHECK(at(client.events[0], "params.result.0.functions.0.functionName") == "outer");
+}
+
 }  // namespace
 }  // namespace porthole::test

@@ -84,8 +84,9 @@ TEST_CASE("a frame that breaks the rules closes its connection with the standard
   invalid.send("\"\xFF\"");
   CHECK(invalid.receive().close_code() == 1007);
   RawClient large = server.connect();
-  large.send(std::string(1001, ' '));
+  large.send(std::string(30'000, ' '));
   CHECK(large.receive().close_code() == 1009);
+  CHECK(large.read_until_closed().empty());
   server.connect().check_served();
 }
 
