@@ -9,7 +9,8 @@
 namespace demovm {
 
 // Copies every live nursery cell to `to`, and returns the end of the copies.
-char* scavenge(Heap& heap, std::span<Value* const> remembered, char* to);
+char* scavenge(Heap& heap, std::span<const char> nursery, std::span<Value* const> remembered,
+               char* to);
 
 // What marking learns of the live cells that start in one stretch of the old space. If none of
 // them moves or refers to a cell that does, compaction need not look at them.
@@ -27,6 +28,15 @@ std::vector<Region> mark_live_cells(Heap& heap, MarkBitmap& marks);
 void compact(Heap& heap, const MarkBitmap& marks, std::span<const Region> regions,
              const Relocation& relocation);
 
+// Cells that were made together lie together, and are traced at about the same time, in one
+// direction or the other. The hardware does not see that pattern among several such runs.
+inline void prefetch_around(const void* cell) {
+  constexpr uintptr_t distance = 1024;
+  const auto address = reinterpret_cast<uintptr_t>(cell);
+  __builtin_prefetch(reinterpret_cast<const void*>(address + distance));
+  __builtin_prefetch(reinterpret_cast<const void*>(address - distance));
+}
+
 // `to` may overlap the cell from below.
 inline void move_cell(void* to, const Cell* cell, size_t size) {
   constexpr size_t worth_a_call = 128;
@@ -40,10 +50,10 @@ inline void move_cell(void* to, const Cell* cell, size_t size) {
   for (size_t i = 0; i < size / word_size; ++i) words[i] = source[i];
 }
 
-// A visitor of cells and roots that hands every reference to Self::reach(Value&). Self hides the
+// A visitor of cells that hands every reference to Self::reach(Value&). Self hides the
 // members that it has to treat otherwise.
 template <typename Self>
-class Tracer : public RootVisitor {
+class Tracer {
  public:
   void field(const char*, Value& slot) { self().reach(slot); }
   void weak(const char*, Value& slot) { self().reach(slot); }
@@ -59,14 +69,21 @@ class Tracer : public RootVisitor {
   }
   void external(const char*, const External*) {}
 
-  void visit(RootGroup, const char*, std::span<Value> slots) final { self().values(slots); }
-
  private:
   Tracer() = default;
-  ~Tracer() = default;
   friend Self;
 
   Self& self() { return static_cast<Self&>(*this); }
 };
+
+template <typename Self>
+void trace_roots(Heap& heap, Self& tracer) {
+  struct Adapter final : RootVisitor {
+    explicit Adapter(Self& to) : tracer(to) {}
+    void visit(RootGroup, const char*, std::span<Value> slots) override { tracer.values(slots); }
+    Self& tracer;
+  } adapter(tracer);
+  heap.visit_roots(adapter);
+}
 
 }  // namespace demovm

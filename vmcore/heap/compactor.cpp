@@ -31,6 +31,7 @@ void correct_dense_prefix(Corrector& corrector, const char* base, std::span<cons
     const char* const end = std::min(dense_end, base + (i + 1) * Region::size);
     for (auto* address = reinterpret_cast<char*>(regions[i].first_cell); address < end;) {
       auto* const cell = reinterpret_cast<Cell*>(address);
+      prefetch_around(cell);
       address += cell->size();
       visit_cell(cell, corrector);
     }
@@ -42,7 +43,7 @@ void correct_dense_prefix(Corrector& corrector, const char* base, std::span<cons
 void compact(Heap& heap, const MarkBitmap& marks, std::span<const Region> regions,
              const Relocation& relocation) {
   Corrector corrector(relocation);
-  heap.visit_roots(corrector);
+  trace_roots(heap, corrector);
   correct_dense_prefix(corrector, heap.old_space().data(), regions, relocation.begin());
 
   char* from = marks.next_live(relocation.begin());
@@ -50,6 +51,7 @@ void compact(Heap& heap, const MarkBitmap& marks, std::span<const Region> region
   while (from < relocation.end()) {
     for (const char* const run_end = marks.next_dead(from); from < run_end;) {
       const auto* const cell = reinterpret_cast<Cell*>(from);
+      prefetch_around(cell);
       const size_t size = cell->size();
       move_cell(to, cell, size);
       visit_cell(reinterpret_cast<Cell*>(to), corrector);

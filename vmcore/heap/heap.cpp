@@ -175,7 +175,7 @@ void Heap::collect(Collection collection) {
 }
 
 void Heap::collect_nursery() {
-  old_top_ = scavenge(*this, remembered_, old_top_);
+  old_top_ = scavenge(*this, {memory_.begin(), nursery_size_}, remembered_, old_top_);
   remembered_.clear();
 
   const Relocation relocation(young_begin_, top_);

@@ -7,13 +7,6 @@ namespace demovm {
 MarkBitmap::MarkBitmap(char* begin, char* end)
     : begin_(begin), end_(end), bits_(word_at(end) / 64 + 1) {}
 
-void MarkBitmap::mark_across_blocks(size_t word, size_t count) {
-  const size_t end = word + count;
-  bits_[word / 64] |= ~low_bits(word % 64);
-  for (size_t block = word / 64 + 1; block < end / 64; ++block) bits_[block] = ~uint64_t{0};
-  bits_[end / 64] |= low_bits(end % 64);
-}
-
 char* MarkBitmap::find(const char* from, uint64_t flip) const {
   const size_t word = word_at(from);
   size_t block = word / 64;

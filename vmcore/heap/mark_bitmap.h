@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "heap/cell.h"
@@ -12,21 +13,35 @@ namespace demovm {
 
 class MarkBitmap {
  public:
+  // The bits alone, by offset in bytes from the start of the space.
+  class Bits {
+   public:
+    explicit Bits(uint64_t* blocks) : blocks_(blocks) {}
+
+    bool is_marked(size_t offset) const {
+      const size_t word = offset / word_size;
+      return (blocks_[word / 64] >> (word % 64) & 1) != 0;
+    }
+
+    void mark(size_t offset, size_t size) const {
+      const size_t word = offset / word_size;
+      const size_t end = word + size / word_size;
+      uint64_t from_first = ~low_bits(word % 64);
+      for (size_t block = word / 64; block < end / 64; ++block) {
+        blocks_[block] |= std::exchange(from_first, ~uint64_t{0});
+      }
+      blocks_[end / 64] |= from_first & low_bits(end % 64);
+    }
+
+   private:
+    uint64_t* blocks_;
+  };
+
   MarkBitmap(char* begin, char* end);
 
+  Bits bits() const { return Bits(const_cast<uint64_t*>(bits_.data())); }
   bool is_marked(const void* address) const {
-    const size_t word = word_at(address);
-    return (bits_[word / 64] >> (word % 64) & 1) != 0;
-  }
-
-  void mark(const void* address, size_t size) {
-    const size_t word = word_at(address);
-    const size_t count = size / word_size;
-    if (word % 64 + count < 64) [[likely]] {
-      bits_[word / 64] |= low_bits(count) << (word % 64);
-    } else {
-      mark_across_blocks(word, count);
-    }
+    return bits().is_marked(word_at(address) * word_size);
   }
 
   // The first live, or dead, word at or after `from`; failing that, the end.
@@ -47,7 +62,6 @@ class MarkBitmap {
   size_t word_at(const void* address) const {
     return static_cast<size_t>(static_cast<const char*>(address) - begin_) / word_size;
   }
-  void mark_across_blocks(size_t word, size_t count);
   char* find(const char* from, uint64_t flip) const;
 
   char* begin_;

@@ -7,102 +7,149 @@
 namespace demovm {
 namespace {
 
-class Marker final : public Tracer<Marker> {
- public:
-  Marker(Heap& heap, MarkBitmap& marks)
-      : marks_(marks),
-        begin_(reinterpret_cast<uintptr_t>(heap.old_space().data())),
-        size_(heap.old_space().size()),
-        regions_(size_ / Region::size + 1) {}
+// What is found during marking and dealt with later.
+struct Deferred {
+  // So that a huge cell does not put all its children on the stack at once.
+  std::vector<Cell*> large_cells;
+  std::vector<Value*> weak_slots;
+  std::vector<WeakTable*> weak_tables;
+  // The values of weak entries, under keys that are not marked yet. A chain of entries thus takes
+  // linear time.
+  std::unordered_multimap<const Cell*, Value> waiting_values;
+};
 
-  [[gnu::always_inline]] void reach(Value value) {
-    if (!note_target(value) || marks_.is_marked(value.as_cell())) return;
+// The inner loop. It is small, and is used by value, so that its state stays in registers.
+class Scanner final : public Tracer<Scanner> {
+ public:
+  static constexpr size_t large_size = 4096;
+
+  Scanner(std::span<const char> space, MarkBitmap::Bits marks, Cell** stack, Deferred& deferred)
+      : begin_(reinterpret_cast<uintptr_t>(space.data())),
+        size_(space.size()),
+        marks_(marks),
+        top_(stack),
+        deferred_(&deferred) {}
+
+  void reach(Value value) {
+    if (!note_target(value) || marks_.is_marked(value.bits() - begin_)) return;
     __builtin_prefetch(value.as_cell());
-    stack_.push_back(value.as_cell());
+    *top_++ = value.as_cell();
   }
 
-  [[gnu::always_inline]] void shape(Object& object) { reach(object.shape()); }
+  void shape(Object& object) { reach(object.shape()); }
 
   void weak(const char*, Value& slot) {
-    if (note_target(slot)) weak_slots_.push_back(&slot);
+    if (note_target(slot)) append(deferred_->weak_slots, &slot);
   }
 
-  [[gnu::always_inline]] void values(std::span<Value> slots) {
-    if (slots.size() > batch_size) [[unlikely]]
-      return reach_in_batches(slots);
-    for (const Value slot : slots) reach(slot);
-  }
-
-  void entry(Value key, Value value) {
-    reach(key);
-    reach(value);
-    keep_stack_short();
-  }
-
-  // An entry whose key is not marked yet waits for it, so a chain of entries takes linear time.
   void ephemerons(WeakTable& table) {
     highest_target_ = UINTPTR_MAX;
-    weak_tables_.push_back(&table);
+    append(deferred_->weak_tables, &table);
   }
 
+  // Marks all that the stack leads to, short of what is deferred.
+  template <bool has_waiting_values>
+  void drain(Cell** bottom, Region* regions) {
+    while (top_ != bottom) {
+      Cell* const cell = *--top_;
+      const auto address = reinterpret_cast<uintptr_t>(cell);
+      if (marks_.is_marked(address - begin_)) continue;
+      prefetch_around(cell);
+      const size_t size = cell->size();
+      marks_.mark(address - begin_, size);
+
+      highest_target_ = 0;
+      if (size < large_size) [[likely]] {
+        visit_cell(cell, *this);
+      } else if (!cell->is<FlatString>()) {
+        highest_target_ = UINTPTR_MAX;
+        append(deferred_->large_cells, cell);
+      }
+      Region& region = regions[(address - begin_) / Region::size];
+      region.first_cell = std::min(region.first_cell, address);
+      region.highest_target = std::max(region.highest_target, highest_target_);
+      if constexpr (has_waiting_values) release_values_of(cell);
+    }
+  }
+
+  Cell** top() const { return top_; }
+
+ private:
+  template <typename T>
+  [[gnu::noinline]] static void append(std::vector<T>& list, T item) {
+    list.push_back(item);
+  }
+
+  // Whether the value is a cell.
+  bool note_target(Value value) {
+    if (value.bits() - begin_ >= size_) return false;
+    highest_target_ = std::max<uintptr_t>(highest_target_, value.bits());
+    return true;
+  }
+
+  void release_values_of(const Cell* key) {
+    if (!key->is<Object>() || key->as<Object>()->existing_hash() == 0) return;
+    const auto [first, last] = deferred_->waiting_values.equal_range(key);
+    for (auto waiting = first; waiting != last; ++waiting) reach(waiting->second);
+  }
+
+  uintptr_t begin_;
+  size_t size_;
+  MarkBitmap::Bits marks_;
+  Cell** top_;
+  Deferred* deferred_;
+  uintptr_t highest_target_ = 0;  // Of the cell being scanned.
+};
+
+// Feeds the scanner, a batch at a time, from the roots and from what it has deferred.
+class Marker final : public Tracer<Marker> {
+ public:
+  // Each reference is pushed at most once, so the stack never outgrows the space plus a batch.
+  Marker(std::span<const char> space, MarkBitmap& marks)
+      : marks_(marks),
+        stack_(space.size() + batch_size * sizeof(Cell*)),
+        scanner_(space, marks.bits(), bottom(), deferred_),
+        regions_(space.size() / Region::size + 1) {}
+
+  void reach(Value value) {
+    scanner_.reach(value);
+    if (scanner_.top() == bottom() + batch_size) drain();
+  }
+  void shape(Object& object) { reach(object.shape()); }
+  void weak(const char* name, Value& slot) { scanner_.weak(name, slot); }
+  void ephemerons(WeakTable& table) { scanner_.ephemerons(table); }
+
   std::vector<Region> finish() {
-    drain();
-    // Each table is put off until the rest is marked, when few keys are still in doubt.
-    for (size_t done = 0; done < weak_tables_.size(); ++done) {
-      for (const auto& pair : weak_tables_[done]->entries()) reach_once_key_is_live(pair);
+    // Each weak table is put off until the rest is marked, when few keys are still in doubt.
+    for (size_t tables_done = 0;;) {
       drain();
+      if (!deferred_.large_cells.empty()) {
+        Cell* const cell = deferred_.large_cells.back();
+        deferred_.large_cells.pop_back();
+        visit_cell(cell, *this);
+      } else if (tables_done < deferred_.weak_tables.size()) {
+        for (const auto& pair : deferred_.weak_tables[tables_done++]->entries())
+          reach_once_key_is_live(pair);
+      } else {
+        break;
+      }
     }
     clear_dead_references();
     return std::move(regions_);
   }
 
  private:
-  static constexpr size_t batch_size = 256;
+  static constexpr size_t batch_size = 32;
 
-  // Whether the value is a cell.
-  [[gnu::always_inline]] bool note_target(Value value) {
-    if (value.bits() - begin_ >= size_) return false;
-    highest_target_ = std::max<uintptr_t>(highest_target_, value.bits());
-    return true;
-  }
+  Cell** bottom() const { return reinterpret_cast<Cell**>(stack_.begin()); }
 
-  void drain() {
-    while (!stack_.empty()) {
-      Cell* const cell = stack_.back();
-      stack_.pop_back();
-      if (!marks_.is_marked(cell)) scan(cell);
-    }
-  }
+  void drain() { deferred_.waiting_values.empty() ? drain_with<false>() : drain_with<true>(); }
 
-  [[gnu::always_inline]] void scan(Cell* cell) {
-    marks_.mark(cell, cell->size());
-    highest_target_ = 0;
-    visit_cell(cell, *this);
-
-    const auto address = reinterpret_cast<uintptr_t>(cell);
-    Region& region = regions_[(address - begin_) / Region::size];
-    region.first_cell = std::min(region.first_cell, address);
-    region.highest_target = std::max(region.highest_target, highest_target_);
-    if (!waiting_values_.empty()) [[unlikely]]
-      release_values_of(cell);
-  }
-
-  [[gnu::noinline]] void reach_in_batches(std::span<Value> slots) {
-    for (const Value slot : slots) {
-      reach(slot);
-      keep_stack_short();
-    }
-  }
-
-  // Called within a huge cell, so that it does not put all its children on the stack at once.
-  // It nests only one level deep.
-  void keep_stack_short() {
-    if (stack_.size() < batch_size || is_nested_) return;
-    const uintptr_t outer_highest = highest_target_;
-    is_nested_ = true;
-    drain();
-    is_nested_ = false;
-    highest_target_ = outer_highest;
+  template <bool has_waiting_values>
+  [[gnu::flatten, gnu::noinline]] void drain_with() {
+    Scanner scanner = scanner_;
+    scanner.drain<has_waiting_values>(bottom(), regions_.data());
+    scanner_ = scanner;
   }
 
   void reach_once_key_is_live(const HashTable::Entry& pair) {
@@ -110,21 +157,15 @@ class Marker final : public Tracer<Marker> {
     if (marks_.is_marked(pair.key.as_cell())) {
       reach(pair.value);
     } else {
-      waiting_values_.emplace(pair.key.as_cell(), pair.value);
+      deferred_.waiting_values.emplace(pair.key.as_cell(), pair.value);
     }
-  }
-
-  [[gnu::noinline]] void release_values_of(const Cell* key) {
-    if (!key->is<Object>() || key->as<Object>()->existing_hash() == 0) return;
-    const auto [first, last] = waiting_values_.equal_range(key);
-    for (auto waiting = first; waiting != last; ++waiting) reach(waiting->second);
   }
 
   void clear_dead_references() {
-    for (Value* const slot : weak_slots_) {
+    for (Value* const slot : deferred_.weak_slots) {
       if (slot->is_cell() && !marks_.is_marked(slot->as_cell())) *slot = Value();
     }
-    for (WeakTable* const table : weak_tables_) {
+    for (WeakTable* const table : deferred_.weak_tables) {
       for (auto& pair : table->entries()) {
         if (!pair.key.is_hole() && !marks_.is_marked(pair.key.as_cell())) table->remove(pair);
       }
@@ -132,22 +173,17 @@ class Marker final : public Tracer<Marker> {
   }
 
   MarkBitmap& marks_;
-  uintptr_t begin_;
-  size_t size_;
-  uintptr_t highest_target_ = 0;  // Of the cell being scanned.
-  bool is_nested_ = false;
-  std::vector<Cell*> stack_;
+  Reservation stack_;
+  Deferred deferred_;
+  Scanner scanner_;
   std::vector<Region> regions_;
-  std::vector<Value*> weak_slots_;
-  std::vector<WeakTable*> weak_tables_;
-  std::unordered_multimap<const Cell*, Value> waiting_values_;
 };
 
 }  // namespace
 
 std::vector<Region> mark_live_cells(Heap& heap, MarkBitmap& marks) {
-  Marker marker(heap, marks);
-  heap.visit_roots(marker);
+  Marker marker(heap.old_space(), marks);
+  trace_roots(heap, marker);
   return marker.finish();
 }
 

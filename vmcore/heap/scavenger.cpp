@@ -8,26 +8,22 @@ namespace {
 // Weak references count as strong here; the next full collection deals with them.
 class Scavenger final : public Tracer<Scavenger> {
  public:
-  Scavenger(Heap& heap, char* to) : heap_(heap), scanned_(to), top_(to) {}
+  Scavenger(std::span<const char> nursery, char* to)
+      : begin_(reinterpret_cast<uintptr_t>(nursery.data())), size_(nursery.size()), top_(to) {}
 
   void shape(Object&) {}
 
-  [[gnu::always_inline]] void reach(Value& slot) {
-    if (heap_.is_young(slot)) slot = promote(slot.as_cell());
+  void reach(Value& slot) {
+    if (slot.bits() - begin_ < size_) slot = promote(slot.as_cell());
   }
 
-  char* finish() {
-    while (scanned_ < top_) {
-      auto* const cell = reinterpret_cast<Cell*>(scanned_);
-      scanned_ += cell->size();
-      visit_cell(cell, *this);
-    }
-    return top_;
-  }
+  char* top() const { return top_; }
 
  private:
   Cell* promote(Cell* cell) {
     if (Cell* const copy = cell->forwarding_address()) return copy;
+    prefetch_around(cell);
+    prefetch_around(top_);
     const size_t size = cell->size();
     auto* const copy = reinterpret_cast<Cell*>(top_);
     top_ += size;
@@ -36,18 +32,30 @@ class Scavenger final : public Tracer<Scavenger> {
     return copy;
   }
 
-  Heap& heap_;
-  char* scanned_;
+  uintptr_t begin_;
+  size_t size_;
   char* top_;
 };
 
+// Works on a copy of the scavenger, so that its state stays in registers.
+[[gnu::flatten, gnu::noinline]] char* scan_copies(const Scavenger& started, char* scanned) {
+  Scavenger scavenger = started;
+  while (scanned < scavenger.top()) {
+    auto* const cell = reinterpret_cast<Cell*>(scanned);
+    scanned += cell->size();
+    visit_cell(cell, scavenger);
+  }
+  return scanned;
+}
+
 }  // namespace
 
-char* scavenge(Heap& heap, std::span<Value* const> remembered, char* to) {
-  Scavenger scavenger(heap, to);
-  heap.visit_roots(scavenger);
+char* scavenge(Heap& heap, std::span<const char> nursery, std::span<Value* const> remembered,
+               char* to) {
+  Scavenger scavenger(nursery, to);
+  trace_roots(heap, scavenger);
   for (Value* const slot : remembered) scavenger.reach(*slot);
-  return scavenger.finish();
+  return scan_copies(scavenger, to);
 }
 
 }  // namespace demovm

@@ -65,6 +65,7 @@ Object* constructor_of(Vm& vm, const Shape* shape) {
 
 std::string class_name(Vm& vm, const Shape* shape) {
   if (shape->is_prototype && shape->object_kind < CellKind::Function) return "Object";
+  if (shape->object_kind == CellKind::Arguments) return "Arguments";
   Object* const constructor = constructor_of(vm, shape);
   std::string name = constructor != nullptr ? function_name(vm, constructor) : "";
   if (!name.empty() && name != "Object") return name;

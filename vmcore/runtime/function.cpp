@@ -51,7 +51,27 @@ void update_instance_shape(Vm& vm, Handle<Function> constructor, Handle<Object> 
   const auto shape = new_empty_shape(vm, prototype, CellKind::Object, slots);
   shape->constructor.set(vm, constructor);
   shape->instances_to_watch = to_watch;
+  shape->property = find_named(vm, constructor, vm.names.prototype);
   constructor->instance_shape.set(vm, shape);
+}
+
+// Whether the last instance's shape will do for the next.
+bool has_settled_shape(Vm& vm, Function* constructor) {
+  const Shape* const shape = constructor->instance_shape;
+  if (shape == nullptr || shape->instances_to_watch != 0) return false;
+  // `prototype` cannot be deleted, so outside a dictionary it stays where it was.
+  const PropertyInfo property = constructor->shape()->is_dictionary
+                                    ? find_named(vm, constructor, vm.names.prototype)
+                                    : shape->property;
+  return property && constructor->slot(property.slot).is_identical(shape->prototype);
+}
+
+[[gnu::noinline]] Object* allocate_early_instance(Vm& vm, Handle<Object> new_target) {
+  const auto prototype = prototype_from_constructor(vm, new_target, vm.intrinsics.object_prototype);
+  if (!new_target->is<Function>()) return new_object(vm, prototype);
+  const auto constructor = new_target.as<Function>();
+  update_instance_shape(vm, constructor, prototype);
+  return allocate_object(vm, Local(vm, constructor->instance_shape.get()));
 }
 
 Local<NativeFunction> allocate_native(Vm& vm, NativeInfo* info) {
@@ -115,19 +135,13 @@ void set_function_name(Vm& vm, Handle<Object> function, Handle<PropertyKey> key,
 }
 
 Object* allocate_instance(Vm& vm, Handle<Object> new_target) {
-  if (auto* const constructor = new_target->try_as<Function>()) {
-    const Shape* const shape = constructor->instance_shape;
-    const PropertyInfo property = find_named(vm, constructor, vm.names.prototype);
-    if (shape != nullptr && shape->instances_to_watch == 0 && property &&
-        constructor->slot(property.slot).is_identical(shape->prototype)) [[likely]] {
-      return allocate_object(vm, Local(vm, constructor->instance_shape.get()));
-    }
+  if (!new_target->is<Function>() || !has_settled_shape(vm, new_target->as<Function>()))
+      [[unlikely]] {
+    return allocate_early_instance(vm, new_target);
   }
-  const auto prototype = prototype_from_constructor(vm, new_target, vm.intrinsics.object_prototype);
-  if (!new_target->is<Function>()) return new_object(vm, prototype);
   const auto constructor = new_target.as<Function>();
-  update_instance_shape(vm, constructor, prototype);
-  return allocate_object(vm, Local(vm, constructor->instance_shape.get()));
+  void* const address = vm.heap.allocate(constructor->instance_shape->object_size);
+  return build_object(address, constructor->instance_shape);
 }
 
 Local<Object> prototype_from_constructor(Vm& vm, Handle<Value> new_target,

@@ -112,13 +112,20 @@ struct ErrorObject : Object {
 
 // `shape` must be for T, with any properties that it has inline; they start as holes.
 template <typename T = Object>
-T* allocate_object(Heap& heap, Handle<Shape> shape) {
+T* build_object(void* address, const Shape* shape) {
   assert(shape->object_kind == T::kinds.first);
   const size_t size = shape->object_size;
-  T* const object = new (heap.allocate(size)) T;
+  T* const object = new (address) T;
   object->init_header(T::kinds.first, size, shape);
-  std::fill_n(reinterpret_cast<Value*>(object + 1), (size - sizeof(T)) / sizeof(Value), Value());
+  fill_values({object->template inline_slots<T>(), (size - sizeof(T)) / sizeof(Value)},
+              Value::hole());
   return object;
+}
+
+template <typename T = Object>
+T* allocate_object(Heap& heap, Handle<Shape> shape) {
+  void* const address = heap.allocate(shape->object_size);
+  return build_object<T>(address, shape);
 }
 
 // `prototype` is an object or null.

@@ -64,7 +64,8 @@ struct Shape : Cell {
   uint8_t property_count = 0;
   CellKind object_kind = CellKind::Object;
 
-  // On a constructor's first shape: what its early instances turned out to need.
+  // On a constructor's first shape: what its early instances turned out to need. Its `property`
+  // is the constructor's own `prototype`.
   uint8_t wanted_capacity = 0;
   uint8_t instances_to_watch = 0;
 

@@ -7,12 +7,23 @@
 
 namespace demovm {
 
+// Most cells have so few values that a call of memset would take longer than the filling.
+inline void fill_values(std::span<Value> values, Immediate fill) {
+  constexpr size_t worth_a_call = 16;
+  if (values.size() > worth_a_call) {
+    std::fill(values.begin(), values.end(), fill);
+    return;
+  }
+  auto* const words = reinterpret_cast<volatile uint64_t*>(values.data());
+  for (size_t i = 0; i < values.size(); ++i) words[i] = fill.bits();
+}
+
 struct ValueArray : Cell {
   static constexpr KindRange kinds{CellKind::ValueArray};
 
   static ValueArray* allocate(Heap& heap, size_t length, Immediate fill = Value::hole()) {
     auto* const array = heap.make<ValueArray>(length * sizeof(Value));
-    std::fill_n(array->data(), length, fill);
+    fill_values({array->data(), length}, fill);
     return array;
   }
 
@@ -54,7 +65,7 @@ struct Context : Cell {
   // The variables start as holes. The caller sets `parent` and `names`.
   static Context* allocate(Heap& heap, size_t length) {
     auto* const context = heap.make<Context>(length * sizeof(Value));
-    std::fill_n(context->data(), length, Value());
+    fill_values({context->data(), length}, Value::hole());
     return context;
   }
 
