@@ -62,7 +62,6 @@ class Scanner final : public Tracer<Scanner> {
       if (size < large_size) [[likely]] {
         visit_cell(cell, *this);
       } else if (!cell->is<FlatString>()) {
-        highest_target_ = UINTPTR_MAX;
         append(deferred_->large_cells, cell);
       }
       Region& region = regions[(address - begin_) / Region::size];
@@ -106,18 +105,26 @@ class Marker final : public Tracer<Marker> {
  public:
   // Each reference is pushed at most once, so the stack never outgrows the space plus a batch.
   Marker(std::span<const char> space, MarkBitmap& marks)
-      : marks_(marks),
+      : begin_(space.data()),
+        marks_(marks),
         stack_(space.size() + batch_size * sizeof(Cell*)),
         scanner_(space, marks.bits(), bottom(), deferred_),
         regions_(space.size() / Region::size + 1) {}
 
   void reach(Value value) {
+    note_target(value);
     scanner_.reach(value);
     if (scanner_.top() == bottom() + batch_size) drain();
   }
   void shape(Object& object) { reach(object.shape()); }
-  void weak(const char* name, Value& slot) { scanner_.weak(name, slot); }
-  void ephemerons(WeakTable& table) { scanner_.ephemerons(table); }
+  void weak(const char* name, Value& slot) {
+    note_target(slot);
+    scanner_.weak(name, slot);
+  }
+  void ephemerons(WeakTable& table) {
+    highest_target_ = UINTPTR_MAX;
+    scanner_.ephemerons(table);
+  }
 
   std::vector<Region> finish() {
     // Each weak table is put off until the rest is marked, when few keys are still in doubt.
@@ -126,7 +133,7 @@ class Marker final : public Tracer<Marker> {
       if (!deferred_.large_cells.empty()) {
         Cell* const cell = deferred_.large_cells.back();
         deferred_.large_cells.pop_back();
-        visit_cell(cell, *this);
+        scan_large(cell);
       } else if (tables_done < deferred_.weak_tables.size()) {
         for (const auto& pair : deferred_.weak_tables[tables_done++]->entries())
           reach_once_key_is_live(pair);
@@ -142,6 +149,17 @@ class Marker final : public Tracer<Marker> {
   static constexpr size_t batch_size = 32;
 
   Cell** bottom() const { return reinterpret_cast<Cell**>(stack_.begin()); }
+
+  void note_target(Value value) {
+    if (value.is_cell()) highest_target_ = std::max<uintptr_t>(highest_target_, value.bits());
+  }
+
+  void scan_large(Cell* cell) {
+    highest_target_ = 0;
+    visit_cell(cell, *this);
+    Region& region = regions_[(reinterpret_cast<char*>(cell) - begin_) / Region::size];
+    region.highest_target = std::max(region.highest_target, highest_target_);
+  }
 
   void drain() { deferred_.waiting_values.empty() ? drain_with<false>() : drain_with<true>(); }
 
@@ -172,6 +190,8 @@ class Marker final : public Tracer<Marker> {
     }
   }
 
+  const char* begin_;
+  uintptr_t highest_target_ = 0;  // Of the large cell being scanned.
   MarkBitmap& marks_;
   Reservation stack_;
   Deferred deferred_;

@@ -170,6 +170,27 @@ TEST_CASE("exactly what is reachable survives, where the reports say it went") {
   }
 }
 
+TEST_CASE("a cell that stays put follows one that slides") {
+  const size_t length = GENERATE(1, 1000, 100'000);
+  Vm vm;
+  const Local holder(vm, ValueArray::allocate(vm, length));
+  // Enough lies between the two that they are in different regions.
+  const Local spacer(vm, ValueArray::allocate(vm, 100'000));
+  vm.heap.collect(Collection::Full);
+  Local gap(vm, ValueArray::allocate(vm, 100'000));
+  const auto target = new_plain_object(vm);
+  holder->set(vm, length - 1, target);
+  vm.heap.collect(Collection::Minor);
+
+  const Cell* const holder_before = holder;
+  const Cell* const target_before = target;
+  gap = nullptr;
+  vm.heap.collect(Collection::Full);
+  REQUIRE(*holder == holder_before);
+  REQUIRE(*target != target_before);
+  CHECK(holder->at(length - 1).is_identical(target));
+}
+
 TEST_CASE("a long list is collected without recursion, and its memory comes back") {
   Vm vm;
   const size_t empty = live_bytes(vm);
