@@ -126,6 +126,7 @@ void FunctionCompiler::describe_function(const Naming& naming) {
 }
 
 void FunctionCompiler::compile_body() {
+  if (function_.fails_when_called) return emit<op::Fail>({Failure::AsyncGenerator});
   if (function_.function_kind == FunctionKind::BaseConstructor) {
     initialize_instance(fixed_register::receiver);
   }

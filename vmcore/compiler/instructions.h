@@ -71,6 +71,7 @@ enum class Definition : uint16_t { Value, Getter, Setter, Method, ClassGetter, C
 enum class ResumeMode : int32_t { Next, Throw, Return };
 enum class Failure : uint16_t {
   AssignmentToConstant,
+  AsyncGenerator,
   DeleteOfSuper,
   NoPrivateGetter,
   NoPrivateSetter,

@@ -38,13 +38,10 @@ class CallStack {
   Value* next_registers() const { return reinterpret_cast<Frame*>(top)->registers(); }
   bool has_room_for(size_t registers) const { return next_registers() + registers <= limit_; }
 
+  /// The frame is a native one until it is given a pc.
   Frame* push(const CallInfo& call, size_t registers) {
-    auto* const next = reinterpret_cast<Frame*>(top);
-    next->caller = frame;
-    next->result = call.result;
-    next->profiler_cache = 0;
-    next->ending = call.ending;
-    next->argument_count = call.argument_count;
+    auto* const next =
+        new (top) Frame{frame, nullptr, call.result, 0, call.ending, call.argument_count};
     top = next->registers() + registers;
     return frame = next;
   }

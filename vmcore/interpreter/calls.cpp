@@ -105,7 +105,6 @@ class StagedCall {
       throw Termination{Termination::Reason::SideEffect};
     reserve(size());
     Frame* const frame = stack_.push(info_, size());
-    frame->pc = nullptr;
     const Value result = native.entry(vm_, {Handle<NativeFunction>::from_root(&callee()),
                                             Handle<>::from_root(&receiver()),
                                             Handle<>::from_root(&new_target()),

@@ -9,6 +9,7 @@ std::string to_utf8(std::u16string_view text) { return TextView(text).to_utf8();
 const char* message_of(Failure failure) {
   switch (failure) {
     case Failure::AssignmentToConstant: return "Assignment to constant variable.";
+    case Failure::AsyncGenerator: return "async generators are not supported";
     case Failure::DeleteOfSuper: return "Unsupported reference to 'super'";
     case Failure::NoPrivateGetter: return "The private accessor was defined without a getter";
     case Failure::NoPrivateSetter: return "The private member is a method, or has no setter";

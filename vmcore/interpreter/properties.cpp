@@ -102,6 +102,27 @@ bool set_if_known(Activation now, const format::SetNamed& op) {
   return answer && set_by_answer(now, op, *answer);
 }
 
+/// The index that a number stands for. Any other key gives one that is beyond all storage.
+uint32_t index_in(Value key) {
+  if (key.is_double()) key = Value::number(key.as_double());
+  return key.is_int32() ? key.as_int32() : UINT32_MAX;
+}
+
+/// Where an own data property with the needed attributes is, if the key needs no conversion.
+Value* own_data(Vm& vm, Value base, Value key, Attributes needed) {
+  auto* const object = base.try_as<Object>();
+  if (!object) return nullptr;
+  if (key.is_number()) {
+    const std::span<Value> dense = object->dense_elements();
+    const uint32_t index = index_in(key);
+    return index < dense.size() && !dense[index].is_hole() ? &dense[index] : nullptr;
+  }
+  if (!key.is_symbol() && !(key.is_string() && key.as<String>()->is_atom)) return nullptr;
+  const PropertyInfo found = find_named(vm, object, PropertyKey(key));
+  const bool suits = found && (found.attributes & (needed | attribute::accessor)) == needed;
+  return suits ? &object->slot(found.slot) : nullptr;
+}
+
 PropertyInfo find_private(Activation now, Handle<Value> base, Handle<Value> name) {
   auto* const object = base->try_as<Object>();
   const PropertyInfo found =
@@ -153,19 +174,31 @@ void perform(Activation now, op::DefineNamed& op) {
 }
 
 void perform(Activation now, op::GetKeyed& op) {
-  const auto* array = now[op.object]->try_as<TypedArray>();
-  const auto index = static_cast<uint32_t>(now[op.key]->as_int32());
-  if (array && now[op.key]->is_int32() && index < array->length) {
+  const Value base = now[op.object];
+  const Value key = now[op.key];
+  if (const Value* place = own_data(now.vm, base, key, attribute::none)) {
+    return now.set(op.result, *place);
+  }
+  const uint32_t index = index_in(key);
+  if (const auto* array = base.try_as<TypedArray>(); array && index < array->length) {
     return now.set(op.result, array->at(index));
+  }
+  if (const auto* text = base.try_as<String>(); text && index < text->length && text->is_flat()) {
+    return now.set(op.result, single_unit_string(now.vm, text->at(index)));
   }
   now.set(op.result, get_computed(now.vm, now[op.object], now[op.key]));
 }
 
 void perform(Activation now, op::SetKeyed& op) {
-  auto* array = now[op.object]->try_as<TypedArray>();
-  const auto index = static_cast<uint32_t>(now[op.key]->as_int32());
-  if (array && now[op.key]->is_int32() && index < array->length && now[op.value]->is_number()) {
-    return array->set(index, now[op.value]->as_number());
+  const Value base = now[op.object];
+  const Value value = now[op.value];
+  if (Value* place = own_data(now.vm, base, now[op.key], attribute::writable)) {
+    return now.vm.heap.write(*place, value);
+  }
+  const uint32_t index = index_in(now[op.key]);
+  if (auto* array = base.try_as<TypedArray>();
+      array && index < array->length && value.is_number()) {
+    return array->set(index, value.as_number());
   }
   set_computed(now.vm, now[op.object], now[op.key], now[op.value], now.on_failure());
 }

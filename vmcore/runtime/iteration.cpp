@@ -88,6 +88,10 @@ Local<Value> iterator_step(Vm& vm, Handle<Object> iterator, Handle<Value> next) 
   if (is_builtin_next(vm, iterator, next)) return step_builtin_iterator(vm, iterator);
   const auto result = call(vm, next, iterator);
   require_result_object(vm, result);
+  if (result->as<Object>()->shape() == *vm.intrinsics.iterator_result_shape) {
+    const Value* const slots = result->as<Object>()->inline_slots();
+    return Local(vm, to_boolean(slots[1]) ? Value() : slots[0]);
+  }
   if (to_boolean(get(vm, result, vm.names.done))) return Local<Value>(vm);
   return get(vm, result, vm.names.value);
 }

@@ -140,6 +140,8 @@ struct Function : NodeOf<NodeKind::Function> {
   bool is_strict;
   bool has_simple_parameters;
   bool uses_super;
+  /// Stands in for an async generator.
+  bool fails_when_called;
   /// The constructor of a class that spells out none.
   bool is_default_constructor;
   /// An expression whose own name is a variable within it.

@@ -136,7 +136,7 @@ class Parser {
   // parser_functions.cpp
   bool at_async_function();
   Function* parse_function_head();
-  void parse_generator_star(Function& function);
+  static void refuse_async_generator(Function& function, bool is_expression);
   Node* parse_function_expression();
   Node* parse_function_declaration();
   Node* parse_arrow(SourcePosition first, AllowIn allow_in);

@@ -27,13 +27,19 @@ Function* Parser::parse_function_head() {
   function->function_kind = FunctionKind::Normal;
   function->is_async = accept_word(names_.async);
   expect(TokenType::Function);
-  parse_generator_star(*function);
+  function->is_generator = accept(TokenType::Star);
   return function;
 }
 
-void Parser::parse_generator_star(Function& function) {
-  if (function.is_async && at(TokenType::Star)) refuse(u"async generators");
-  function.is_generator = accept(TokenType::Star);
+/// An empty async generator expression is refused only when it is called: many libraries have one
+/// just to get at its constructor.
+void Parser::refuse_async_generator(Function& function, bool is_expression) {
+  if (!function.is_async || !function.is_generator) return;
+  if (!is_expression || !function.body.empty()) {
+    fail({function.range.start, function.position}, u"async generators are not supported");
+  }
+  function.is_async = false;
+  function.fails_when_called = true;
 }
 
 Node* Parser::parse_function_expression() {
@@ -48,6 +54,7 @@ Node* Parser::parse_function_expression() {
     function->binds_own_name = true;
   }
   parse_parameters_and_body(*function, name);
+  refuse_async_generator(*function, true);
   return function;
 }
 
@@ -58,6 +65,7 @@ Node* Parser::parse_function_declaration() {
   declaration->name = parse_binding_identifier();
   declaration->function->name = declaration->name->name;
   parse_parameters_and_body(*declaration->function, declaration->name);
+  refuse_async_generator(*declaration->function, false);
   return finish(declaration);
 }
 
@@ -203,7 +211,7 @@ bool Parser::parse_method_or_key(Property& property, const Class* owner) {
     advance();
   } else {
     head.is_async = at_modifier(names_.async) && accept_word(names_.async);
-    parse_generator_star(head);
+    head.is_generator = accept(TokenType::Star);
   }
   const bool has_modifier = token_.range.start != head.range.start;
 
@@ -226,6 +234,7 @@ bool Parser::parse_method_or_key(Property& property, const Class* owner) {
     method->function_kind = constructor_kind(*owner);
   }
   parse_parameters_and_body(*method, nullptr);
+  refuse_async_generator(*method, false);
   property.kind = kind;
   property.value = method;
 

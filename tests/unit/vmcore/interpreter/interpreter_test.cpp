@@ -84,7 +84,8 @@ TEST_CASE_METHOD(Engine, "an error names what failed, and where") {
   CHECK(run("new o.a") == "TypeError: o.a is not a constructor");
   CHECK(run("for (const x of o.a);") == "TypeError: o.a is not iterable");
   CHECK_THAT(run("eval('1')"), Catch::Contains("Direct eval is not supported"));
-  run("var s");
+  CHECK(run("var s = async function* () {}; typeof s.constructor") == "function");
+  CHECK(run("s()") == "TypeError: async generators are not supported");
   CHECK(run("class P { constructor() { this.m(); } m() { s = Error().stack; } }\n[0].map(() => new "
             "P); s") ==
         "Error\n    at P.m (<anonymous>:1:49)\n    at new P (<anonymous>:1:32)\n"

@@ -94,6 +94,7 @@ TEST_CASE("features that are left out are refused by name") {
       {"with (a) {}", "'with'"},
       {"0x1n", "BigInt"},
       {"async function* g() {}", "async generators"},
+      {"(async function* () { yield; })", "async generators"},
       {"({ async *g() {} })", "async generators"},
   }));
   CHECK_THAT(message_for(source), Catch::Contains(feature) && Catch::Contains("not supported"));
