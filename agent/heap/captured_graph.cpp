@@ -1,15 +1,22 @@
 #include "heap/captured_graph.h"
 
 #include <algorithm>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 
 namespace porthole {
 namespace {
+
+std::uint64_t order_of(LooseEdge loose) {
+  return std::uint64_t{loose.from} << 32 | loose.edge.packed;
+}
 
 /// Merges the loose edges in, each after the other edges of its node. Working from the end, no
 /// edge moves twice.
 void place_loose_edges(CapturedGraph& graph) {
   std::vector<LooseEdge> loose = std::move(graph.loose_edges);
-  std::ranges::sort(loose, {}, [](const LooseEdge& e) { return std::pair(e.from, e.edge.packed); });
+  boost::sort::pdqsort_branchless(loose.begin(), loose.end(), [](LooseEdge a, LooseEdge b) {
+    return order_of(a) < order_of(b);
+  });
   CapturedEdge* unmoved_end = graph.edges.extend(loose.size());
   CapturedEdge* node_end = unmoved_end;
   CapturedEdge* placed = graph.edges.end();
@@ -42,6 +49,8 @@ void link(CapturedGraph& graph) {
   for (CapturedEdge& edge : graph.edges) {
     if (!edge.to_number()) edge.target = resolve(edge.target);
   }
+  graph.loose_edges.reserve(graph.loose_edges.size() + graph.ephemerons.size() +
+                            graph.globals.size());
   for (CapturedEphemeron& entry : graph.ephemerons) {
     entry.key = resolve(entry.key);
     entry.value = resolve(entry.value);

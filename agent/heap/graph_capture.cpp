@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "cdp/wtf8.h"
 #include "heap/allocation_trace.h"
 
 namespace porthole {
@@ -27,10 +28,16 @@ void GraphCapture::finish() {
   offheap_ids_.forget_unseen();
 }
 
+// Two names with one hash would merely both be stored, so the map need not hold their text.
 NameId GraphCapture::name(Text text) {
-  const auto [entry, added] = names_.try_emplace(std::string(to_wtf8(text, scratch_)));
-  if (added) entry->second = NameId{graph_.texts.add(text)};
-  return entry->second;
+  const std::string_view wtf8 = to_wtf8(text, scratch_);
+  const auto [entry, added] = names_.try_emplace(std::hash<std::string_view>()(wtf8));
+  if (!added) {
+    const Text stored = graph_.texts[static_cast<std::uint32_t>(entry->second)];
+    const std::string_view start(static_cast<const char*>(stored.data), stored.length);
+    if (cdp::whole_characters(wtf8, TextTable::max_length) == start) return entry->second;
+  }
+  return entry->second = NameId{graph_.texts.add(wtf8)};
 }
 
 NameId GraphCapture::data(Text text) {

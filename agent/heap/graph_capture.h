@@ -57,7 +57,7 @@ class GraphCapture final : public GraphSink {
   ObjectTable& objects_;
   OffheapIds& offheap_ids_;
   Options options_;
-  boost::unordered_flat_map<std::string, NameId> names_;
+  boost::unordered_flat_map<std::size_t, NameId> names_;
   std::string scratch_;
   NameId redacted_{};
   std::size_t first_edge_ = 0;  // Of the current node.

@@ -112,19 +112,25 @@ std::optional<std::string_view> SnapshotStream::next_string() {
 
 // DevTools matches this wording, and then lets the key dominate the value.
 std::string_view SnapshotStream::ephemeron_name(const CapturedEphemeron& entry) {
-  scratch_ = "1 / part of key (" + describe(entry.key) + ") -> value (" + describe(entry.value) +
-             ") pair in WeakMap (table @" + std::to_string(node_row(entry.table).id) + ")";
-  return scratch_;
+  pair_name_ = "1 / part of key (";
+  append_description(entry.key);
+  pair_name_ += ") -> value (";
+  append_description(entry.value);
+  pair_name_ += ") pair in WeakMap (table @";
+  pair_name_ += spell(node_row(entry.table).id, digits_);
+  return pair_name_ += ')';
 }
 
-std::string SnapshotStream::describe(std::uint32_t ordinal) const {
+void SnapshotStream::append_description(std::uint32_t ordinal) {
   const formats::NodeRow node = node_row(ordinal);
-  std::string scratch;
-  std::string name(node.type == formats::NodeType::String
-                       ? "string"
-                       : to_wtf8(graph_->texts[node.name], scratch));
-  std::ranges::replace_if(name, [](char c) { return c == '\n' || c == '\r'; }, ' ');
-  return name + " @" + std::to_string(node.id);
+  const std::size_t start = pair_name_.size();
+  pair_name_ += node.type == formats::NodeType::String
+                    ? "string"
+                    : to_wtf8(graph_->texts[node.name], scratch_);
+  const auto is_line_break = [](char c) { return c == '\n' || c == '\r'; };
+  std::replace_if(pair_name_.begin() + start, pair_name_.end(), is_line_break, ' ');
+  pair_name_ += " @";
+  pair_name_ += spell(node.id, digits_);
 }
 
 }  // namespace porthole

@@ -31,7 +31,7 @@ class SnapshotStream final : private formats::SnapshotRows {
   /// Without its own size, if it has one.
   formats::NodeRow node_row(std::size_t ordinal) const;
   std::string_view ephemeron_name(const CapturedEphemeron& entry);
-  std::string describe(std::uint32_t ordinal) const;
+  void append_description(std::uint32_t ordinal);
 
   std::unique_ptr<CapturedGraph> graph_;
   formats::HeapSnapshotWriter writer_;
@@ -51,6 +51,7 @@ class SnapshotStream final : private formats::SnapshotRows {
   std::array<formats::LocationRow, batch_size> location_rows_;
   std::array<char, 32> digits_;
   std::string scratch_;
+  std::string pair_name_;
 };
 
 }  // namespace porthole

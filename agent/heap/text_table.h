@@ -45,7 +45,7 @@ class TextTable {
   };
 
   // Offsets would be twice the size of entries, so only every so many is kept.
-  static constexpr std::uint32_t checkpoint_spacing = 64;
+  static constexpr std::uint32_t checkpoint_spacing = 16;
 
   Column<Entry> entries_;
   Column<std::size_t> checkpoints_;

@@ -3,10 +3,10 @@
 
 #include <rapidjson/writer.h>
 
-#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <cstring>
 
 #include "cdp/wtf8.h"
 
@@ -16,6 +16,30 @@ namespace {
 bool is_plain_ascii(char byte) {
   const auto c = static_cast<unsigned char>(byte);
   return c >= 0x20 && c < 0x80 && c != '"' && c != '\\';
+}
+
+/// How much of the text stands for itself in a JSON string. Snapshots hold gigabytes of it.
+std::size_t plain_length(std::string_view wtf8) {
+  constexpr std::uint64_t ones = 0x0101'0101'0101'0101;
+  std::size_t length = 0;
+  while (length < wtf8.size()) {
+    if (std::uint64_t word = 0; wtf8.size() - length >= sizeof word) {
+      std::memcpy(&word, wtf8.data() + length, sizeof word);
+      // A byte that is not plain ASCII sets its top bit in one of these.
+      const std::uint64_t marks =
+          word | (word - ones * ' ') | ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones);
+      if ((marks & ones * 0x80) == 0) {
+        length += sizeof word;
+        continue;
+      }
+    }
+    while (length < wtf8.size() && is_plain_ascii(wtf8[length])) ++length;
+    if (length == wtf8.size()) break;
+    const Decoded next = decode_first(wtf8.substr(length));
+    if (!next.valid || next.length == 1 || is_surrogate(next.code_point)) break;
+    length += next.length;
+  }
+  return length;
 }
 
 void append_character(std::string& out, char32_t c) {
@@ -49,7 +73,7 @@ struct StringStream {
 
 void append_escaped(std::string& out, std::string_view wtf8) {
   while (true) {
-    const std::size_t plain = std::ranges::find_if_not(wtf8, is_plain_ascii) - wtf8.begin();
+    const std::size_t plain = plain_length(wtf8);
     out += wtf8.substr(0, plain);
     wtf8.remove_prefix(plain);
     if (wtf8.empty()) return;

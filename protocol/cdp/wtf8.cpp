@@ -11,6 +11,25 @@ constexpr std::size_t max_character_bytes = 4;
 
 bool is_continuation(char byte) { return (byte & 0xC0) == 0x80; }
 
+/// Returns the end of what it wrote.
+inline char* encode(char* out, char32_t code_point) {
+  if (code_point < 0x80) {
+    *out++ = static_cast<char>(code_point);
+    return out;
+  }
+  const int continuations = code_point < 0x800 ? 1 : code_point < 0x10000 ? 2 : 3;
+  *out++ = static_cast<char>((0xFF80U >> continuations) | (code_point >> (6 * continuations)));
+  for (int shift = 6 * (continuations - 1); shift >= 0; shift -= 6) {
+    *out++ = static_cast<char>(0x80 | ((code_point >> shift) & 0x3F));
+  }
+  return out;
+}
+
+char* extend(std::string& out, std::size_t bytes) {
+  out.resize(out.size() + bytes);
+  return out.data() + out.size() - bytes;
+}
+
 }  // namespace
 
 Decoded decode_first(std::string_view wtf8) {
@@ -30,29 +49,26 @@ Decoded decode_first(std::string_view wtf8) {
 }
 
 void append_code_point(std::string& out, char32_t code_point) {
-  if (code_point < 0x80) {
-    out += static_cast<char>(code_point);
-    return;
-  }
-  const int continuations = code_point < 0x800 ? 1 : code_point < 0x10000 ? 2 : 3;
-  out += static_cast<char>((0xFF80U >> continuations) | (code_point >> (6 * continuations)));
-  for (int shift = 6 * (continuations - 1); shift >= 0; shift -= 6) {
-    out += static_cast<char>(0x80 | ((code_point >> shift) & 0x3F));
-  }
+  std::array<char, max_character_bytes> bytes{};
+  out.append(bytes.data(), encode(bytes.data(), code_point) - bytes.data());
 }
 
 void append_latin1(std::string& out, std::string_view latin1) {
-  for (const char byte : latin1) append_code_point(out, static_cast<unsigned char>(byte));
+  char* end = extend(out, 2 * latin1.size());
+  for (const char byte : latin1) end = encode(end, static_cast<unsigned char>(byte));
+  out.resize(end - out.data());
 }
 
 void append_utf16(std::string& out, std::u16string_view utf16) {
+  char* end = extend(out, 3 * utf16.size());
   for (std::size_t i = 0; i < utf16.size(); ++i) {
     char32_t code_point = utf16[i];
     if (is_high_surrogate(code_point) && i + 1 < utf16.size() && is_low_surrogate(utf16[i + 1])) {
       code_point = join_surrogates(code_point, utf16[++i]);
     }
-    append_code_point(out, code_point);
+    end = encode(end, code_point);
   }
+  out.resize(end - out.data());
 }
 
 std::u16string to_utf16(std::string_view wtf8) {

@@ -105,6 +105,7 @@ ClassId GraphNames::instance_class(const Shape* shape) {
 }
 
 ClassId GraphNames::function_class(Object* function) {
+  if (const Bytecode* const bytecode = bytecode_of(function)) return classes_of(*bytecode).closures;
   const Role role = function->is<BoundFunction>() ? BoundClosure : Closure;
   while (function->is<BoundFunction>()) function = function->as<BoundFunction>()->target;
   const Bytecode* const bytecode = bytecode_of(function);
@@ -140,8 +141,16 @@ ClassId GraphNames::slice_class(const Substring& slice) {
   return sink_.define_class(NodeType::SlicedString, sink_.data(text_of(start)), {});
 }
 
-ClassId GraphNames::code_class(const Code& code) {
-  return sink_.define_class(NodeType::Code, sink_.name(name_of(*code.bytecode)), {});
+ClassId GraphNames::code_class(const Code& code) { return classes_of(*code.bytecode).code; }
+
+const GraphNames::FunctionClasses& GraphNames::classes_of(const Bytecode& function) {
+  const auto [entry, added] = functions_.try_emplace(&function);
+  if (added) {
+    const NameId name = sink_.name(name_of(function));
+    entry->second = {sink_.define_class(NodeType::Closure, name, definition_of(function)),
+                     sink_.define_class(NodeType::Code, name, {})};
+  }
+  return entry->second;
 }
 
 ClassId GraphNames::fixed_class(NodeType type, const char* name) {

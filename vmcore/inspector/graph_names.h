@@ -68,9 +68,14 @@ class GraphNames {
     const char* text = nullptr;
     porthole::NameId name{};
   };
+  struct FunctionClasses {
+    porthole::ClassId closures;
+    porthole::ClassId code;
+  };
   using Pair = std::pair<const void*, uintptr_t>;
 
   void find_layout(const Shape* shape);
+  const FunctionClasses& classes_of(const Bytecode& function);
   porthole::NameId from(Value origin, porthole::Text text);
   template <typename Define>
   porthole::ClassId cached_class(Pair identity, Define define);
@@ -83,6 +88,7 @@ class GraphNames {
   boost::unordered_flat_map<const Shape*, Layout> layouts_;
   boost::unordered_flat_map<const Cell*, porthole::NameId> keys_;
   boost::unordered_flat_map<Pair, porthole::ClassId> classes_;
+  boost::unordered_flat_map<const Bytecode*, FunctionClasses> functions_;
   boost::unordered_flat_map<const Cell*, std::vector<porthole::Label>> scopes_;
   boost::unordered_flat_map<Pair, std::vector<porthole::Label>> suspensions_;
 };

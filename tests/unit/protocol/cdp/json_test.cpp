@@ -24,6 +24,19 @@ std::string read_string(std::string_view json) {
 
 double read_number(std::string_view json) { return JsonDocument(json, 1).root().number(); }
 
+TEST_CASE("a byte is escaped in the same way wherever it stands in a long text") {
+  for (int byte = 0; byte < 256; ++byte) {
+    const std::string special(1, static_cast<char>(byte));
+    std::string alone;
+    append_escaped(alone, special);
+    for (std::size_t before = 0; before < 18; ++before) {
+      std::string escaped;
+      append_escaped(escaped, std::string(before, 'a') + special + "0123456789");
+      REQUIRE(escaped == std::string(before, 'a') + alone + "0123456789");
+    }
+  }
+}
+
 TEST_CASE("strings are escaped only where JSON or UTF-8 demands it") {
   CHECK(written("a\"b\\c\n\x01\0z"s) == R"("a\"b\\c\n\u0001\u0000z")");
   CHECK(written("é😀") == "\"é😀\"");
