@@ -22,8 +22,11 @@ formats::TraceFunction function_row(const formats::CallFrame& frame, GraphSink& 
   const auto intern = [&](std::string_view text) {
     return static_cast<std::uint32_t>(names.name(text));
   };
-  return {intern(frame.function_name), intern(frame.url), frame.script_id,
-          static_cast<std::uint32_t>(frame.line + 1), static_cast<std::uint32_t>(frame.column + 1)};
+  // The Allocation view, unlike the others, would show an empty row.
+  const bool is_anonymous = frame.function_name.empty();
+  return {intern(is_anonymous ? std::string_view("(anonymous)") : frame.function_name),
+          intern(frame.url), frame.script_id, static_cast<std::uint32_t>(frame.line + 1),
+          static_cast<std::uint32_t>(frame.column + 1)};
 }
 
 }  // namespace

@@ -60,7 +60,8 @@ TEST_CASE_METHOD(Stacks, "what an earlier tree cached in a frame is not believed
 
 TEST_CASE_METHOD(Stacks, "a very deep stack keeps both its ends, and a bounded tree") {
   vm.caches = GENERATE(false, true);
-  const std::size_t depth = GENERATE(CallTree::max_depth, CallTree::max_depth + 1, 20'000);
+  const std::size_t depth =
+      GENERATE(as<std::size_t>{}, CallTree::max_depth, CallTree::max_depth + 1, 20'000);
   vm.push("main");
   while (vm.depth() + 1 < depth) vm.push("recurse");
   vm.push("leaf");
