@@ -65,7 +65,12 @@ void Interrupter::on_signal(int signal, siginfo_t* info, void* context) {
   for (Interrupter* each = first_on_thread; each != nullptr; each = each->next_on_thread_) {
     if (!each->pending_) continue;
     each->collecting_ = each->global_.is_collecting();
-    each->threads_.arm(each->reach_.exchange(Threads::Reach::Awake));
+    const Threads::Reach reach = each->reach_;
+    each->threads_.arm(reach);
+    if (reach == Threads::Reach::Awake) continue;
+    // However long that took, the program gets its turn before the next.
+    each->last_signal_ = Clock::now();
+    each->reach_ = Threads::Reach::Awake;
   }
   // It may have been meant for both, since equal signals merge.
   if (earlier_action.sa_handler == SIG_DFL || earlier_action.sa_handler == SIG_IGN) return;

@@ -8,6 +8,8 @@ namespace {
 
 /// To look at so many threads costs less than a hook at each resume.
 constexpr std::size_t threads_kept_awake = 8;
+/// More than the innermost, since a finalizer or a hook returns without calling a hook.
+constexpr std::size_t frames_trapped = 64;
 
 /// The return hook charges time in a C function to that function. A program's own count must not
 /// be disturbed, so the next line then stands in for the next instruction.
@@ -96,7 +98,7 @@ void Threads::arm(Reach reach) noexcept {
     for (Thread* thread : awake_) arm(*thread, records_.find(thread)->second);
     return;
   }
-  for (auto& [thread, record] : records_) arm(*thread, record, reach);
+  for (auto& [thread, record] : records_) arm(*thread, record);
 }
 
 Threads::Event Threads::on_hook(Thread& thread, int event) noexcept {
@@ -137,7 +139,7 @@ std::span<Thread* const> Threads::find_active() noexcept {
 }
 
 // An armed thread is armed again, since the interpreter can miss a hook that a signal sets.
-void Threads::arm(Thread& thread, Record& record, Reach reach) noexcept {
+void Threads::arm(Thread& thread, Record& record) noexcept {
   ++epoch_;
   if (thread.hook != hook_) {
     if (&thread == newest_ && thread.stack != nullptr) newest_may_inherit_ = false;
@@ -146,8 +148,7 @@ void Threads::arm(Thread& thread, Record& record, Reach reach) noexcept {
     record.program_period = thread.hook_period;
   }
   if ((record.program_mask & LUA_MASKCOUNT) == 0) thread.hook_period = thread.hook_countdown = 1;
-  // Finalizers and hooks return without a hook, so more than the innermost frame may be needed.
-  set_hook(thread, hook_, armed_mask(record.program_mask), reach == Reach::All ? SIZE_MAX : 16);
+  set_hook(thread, hook_, armed_mask(record.program_mask), frames_trapped);
 }
 
 void Threads::disarm(Thread& thread, const Record& record) noexcept {

@@ -63,7 +63,7 @@ class Threads {
   class Exclusive;
 
   std::span<Thread* const> find_active() noexcept;
-  void arm(Thread& thread, Record& record, Reach reach = Reach::Awake) noexcept;
+  void arm(Thread& thread, Record& record) noexcept;
   void disarm(Thread& thread, const Record& record) noexcept;
   void pass_on_inheritance(const Record& parent) noexcept;
   void wake(Thread& thread, Record& record) noexcept;
