@@ -39,6 +39,15 @@ test('a bad command line is refused, with the cause', async (t) => {
   }
 });
 
+test('the console sends its complaints to stderr', async (t) => {
+  const source = `console.warn('%d', 1); console.error([2]); console.assert(true, 'no'); console.assert(false, 'yes');
+    console.time('t'); console.timeLog('t', 3); console.timeEnd('t'); console.timeEnd('t');
+    (function here() { console.trace('at') })()`;
+  const { stdout, stderr } = await runScript(t, source);
+  assert.match(stdout, /^t: [\d.]+m?s 3\nt: [\d.]+m?s\n$/);
+  assert.match(stderr, /^1\n\[ 2 \]\nAssertion failed: yes\nTimer 't' does not exist\nTrace: at\n {4}at here \(main\.js:3:/);
+});
+
 test('process.exit ends the program at once, from anywhere', async (t) => {
   for (const source of [
     'try { process.exit(3) } finally { console.log("finally") }',
