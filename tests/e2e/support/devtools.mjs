@@ -103,9 +103,8 @@ export class DevTools {
   /** Records in the Performance panel while `action` runs, and opens the Bottom-up table. */
   async recordPerformance(action) {
     const { page } = this;
-    // A tip covers the first recording.
-    const closeTip = () => page.getByRole('dialog').getByRole('button', { name: 'Close' }).click();
-    await page.addLocatorHandler(page.getByText('Keyboard shortcuts for flame chart'), closeTip, { times: 1 });
+    // A tip would otherwise cover the first recording.
+    await page.evaluate("localStorage.setItem('hide-shortcuts-dialog-for-test', 'true')");
     await this.find('tab', 'Performance').click();
     await this.#record(/^Record$/, async () => {
       await this.read(page.locator('.timeline-status-dialog'), /Tracing|Profiling/);
