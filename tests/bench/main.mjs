@@ -8,6 +8,7 @@ import { cpus, totalmem } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { demovm } from '../e2e/support/paths.mjs';
+import { commands } from './figures/commands.mjs';
 import { engine } from './figures/engine.mjs';
 import { luaModule } from './figures/lua.mjs';
 import { overhead } from './figures/overhead.mjs';
@@ -16,7 +17,7 @@ import { tracking } from './figures/tracking.mjs';
 import { wide } from './figures/wide.mjs';
 import { meanRows, rowsOf, table } from './report.mjs';
 
-const GROUPS = [snapshots, tracking, overhead, engine, luaModule, wide];
+const GROUPS = [snapshots, tracking, overhead, engine, luaModule, wide, commands];
 const DEFAULT_PATTERN = '^(snapshot|tracking|overhead|engine|lua)/';
 
 const USAGE = `usage: scripts/bench [OPTION...] [PATTERN]

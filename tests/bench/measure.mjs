@@ -80,6 +80,20 @@ export async function settle(client) {
   await sleep(200);
 }
 
+/**
+ * Figures called NAME/10k to NAME/10M, each of which is held against the one before.
+ * `measure` gets the command and the number of objects.
+ */
+export function atEverySize(name, measure) {
+  const sizes = ['10k', '100k', '1M', '10M'];
+  return sizes.map((size, at) => ({
+    name: `${name}/${size}`,
+    once: true,
+    smaller: at > 0 && `${name}/${sizes[at - 1]}`,
+    measure: (command, { objects }) => measure(command, Math.ceil((objects * 10 ** at) / 100)),
+  }));
+}
+
 export function median(values) {
   const sorted = [...values].sort((a, b) => a - b);
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;

@@ -3,10 +3,9 @@
 // minutes and gigabytes for the largest.
 import { DEVTOOLS_PARAMETERS, STOP_TRACKING, TAKE_SNAPSHOT } from '../../e2e/support/client.mjs';
 import { octaneSource } from '../../e2e/support/octane.mjs';
-import { costOf, costOfSnapshot, runToEnd, settle, timed, withClient, workload } from '../measure.mjs';
+import { atEverySize, costOf, costOfSnapshot, runToEnd, settle, timed, withClient, workload } from '../measure.mjs';
 
 const SHAPES = ['tree', 'list', 'map', 'strings', 'long-strings', 'array', 'dictionaries', 'functions', 'recursion', 'generators', 'weakmap'];
-const SIZES = { '10k': 0.01, '100k': 0.1, '1M': 1, '10M': 10 };
 
 /** Shapes that come from Octane. A node of the splay tree holds about 130 objects. */
 const OCTANE_SHAPES = {
@@ -73,26 +72,24 @@ async function throughFlags(command, source) {
   return costs;
 }
 
-const figure = (shape, size, smaller) => ({
-  name: `wide/${shape}/${size}`,
-  once: true,
-  smaller: smaller && `wide/${shape}/${smaller}`,
-  async measure(command, { objects }) {
-    const build = `bench.build('${shape}', ${Math.ceil(objects * SIZES[size])})`;
-    const source = sourceFor(shape);
-    const listening = [...command, '--heapsnapshot-signal=SIGUSR2'];
-    const { first, costs } = await withClient(listening, source, (client) => throughInspector(client, build));
-    const all = Object.entries({ ...costs, ...(await throughFlags(command, source + build)) });
-    return {
-      nodes: first.nodes,
-      edges: first.edges,
-      'on the wire (MB)': first.bytes / 1e6,
-      'extra peak memory (bytes a node)': (first.extraMB * 1e6) / first.nodes,
-      ...Object.fromEntries(all.map(([label, ms]) => [`${label} (ns a node)`, (ms * 1e6) / first.nodes])),
-    };
-  },
-});
+async function measure(shape, command, objects) {
+  const build = `bench.build('${shape}', ${objects})`;
+  const source = sourceFor(shape);
+  const listening = [...command, '--heapsnapshot-signal=SIGUSR2'];
+  const { first, costs } = await withClient(listening, source, (client) => throughInspector(client, build));
+  const all = Object.entries({ ...costs, ...(await throughFlags(command, source + build)) });
+  return {
+    nodes: first.nodes,
+    edges: first.edges,
+    'on the wire (MB)': first.bytes / 1e6,
+    'extra peak memory (bytes a node)': (first.extraMB * 1e6) / first.nodes,
+    ...Object.fromEntries(all.map(([label, ms]) => [`${label} (ns a node)`, (ms * 1e6) / first.nodes])),
+  };
+}
 
-const atEverySize = (shape) => Object.keys(SIZES).map((size, at, sizes) => figure(shape, size, sizes[at - 1]));
+const figuresOf = (shape) => atEverySize(`wide/${shape}`, (command, objects) => measure(shape, command, objects));
 
-export const wide = { figures: [...[...SHAPES, 'splay'].flatMap(atEverySize), figure('typescript', '1M')] };
+// TypeScript's compiler comes in one size.
+const typescript = { name: 'wide/typescript', once: true, measure: (command) => measure('typescript', command, 0) };
+
+export const wide = { figures: [...[...SHAPES, 'splay'].flatMap(figuresOf), typescript] };

@@ -66,7 +66,7 @@ test('Octane', async (t) => {
   }
 });
 
-test("crypto's hottest paths are those that V8 finds", async (t) => {
+test("crypto's hottest paths are those that V8 finds", { skip: sanitized && 'judges shares of time' }, async (t) => {
   const client = await attach(t, `${octaneSource('crypto')} encrypt();`);
   // The official run gives the two halves equal time.
   await client.evaluate(`function both() {
@@ -78,5 +78,6 @@ test("crypto's hottest paths are those that V8 finds", async (t) => {
   const hits = new Map();
   for (const path of stacks.map((stack) => stack.split(' < ', 2).join(' < '))) hits.set(path, (hits.get(path) ?? 0) + 1);
   const hottest = [...hits].filter(([path]) => !path.startsWith('(')).sort((a, b) => b[1] - a[1]);
+  t.diagnostic(hottest.slice(0, 5).join('; '));
   assert.deepEqual(hottest.slice(0, 3).map(([path]) => path), ['am3 < montReduce', 'am3 < bnpSquareTo', 'am3 < bnpMultiplyTo']);
 });
