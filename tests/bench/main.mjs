@@ -33,10 +33,23 @@ const USAGE = `usage: scripts/bench [OPTION...] [PATTERN]
 function readOptions() {
   const text = (fallback) => ({ type: 'string', default: fallback });
   const { values, positionals } = parseArgs({
-    options: { runs: text('3'), scale: text('1'), node: text('node'), qjs: text('qjs'), json: text(''), list: { type: 'boolean' }, help: { type: 'boolean' } },
+    options: {
+      runs: text('3'),
+      scale: text('1'),
+      node: text('node'),
+      qjs: text('qjs'),
+      json: text(''),
+      list: { type: 'boolean' },
+      help: { type: 'boolean' },
+    },
     allowPositionals: true,
   });
-  const options = { ...values, runs: Number(values.runs), scale: Number(values.scale), pattern: new RegExp(positionals.join('|') || DEFAULT_PATTERN) };
+  const options = {
+    ...values,
+    runs: Number(values.runs),
+    scale: Number(values.scale),
+    pattern: new RegExp(positionals.join('|') || DEFAULT_PATTERN),
+  };
   // The programs run in folders of their own.
   for (const peer of ['node', 'qjs']) if (options[peer].includes('/')) options[peer] = resolve(options[peer]);
   if (!(Number.isInteger(options.runs) && options.runs > 0)) throw new Error('--runs needs a whole number above 0');
@@ -92,12 +105,16 @@ async function runGroup(figures, means, options) {
 
 async function main(options) {
   if (options.help) return console.log(USAGE);
-  const groups = GROUPS.map((group) => ({ ...group, figures: group.figures.filter(({ name }) => options.pattern.test(name)) }))
-    .filter(({ figures }) => figures.length > 0);
+  const groups = GROUPS.map((group) => ({
+    ...group,
+    figures: group.figures.filter(({ name }) => options.pattern.test(name)),
+  })).filter(({ figures }) => figures.length > 0);
   if (groups.length === 0) throw new Error(`no figure matches ${options.pattern}`);
   if (options.list) return console.log(groups.flatMap(({ figures }) => figures.map(({ name }) => name)).join('\n'));
 
-  console.log(`${cpus().length} x ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB; scale ${options.scale}\n`);
+  console.log(
+    `${cpus().length} x ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB; scale ${options.scale}\n`,
+  );
   const rows = [];
   for (const { figures, means } of groups) rows.push(...(await runGroup(figures, means, options)));
   const judged = rows.filter(({ met }) => met !== undefined);

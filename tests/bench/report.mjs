@@ -4,7 +4,8 @@ import { geometricMean, median } from './measure.mjs';
 /** A cost for each node may grow by this much when the heap is ten times larger. */
 const GROWTH = 1.5;
 
-const format = (value) => (Math.abs(value) >= 1000 ? Math.round(value).toLocaleString('en') : String(Number(value.toPrecision(3))));
+const format = (value) =>
+  Math.abs(value) >= 1000 ? Math.round(value).toLocaleString('en') : String(Number(value.toPrecision(3)));
 
 /** Noise can make a small overhead negative, and then there is no ratio. */
 const ratioOf = (ours, other) => (ours > 0 && other > 0 ? ours / other : undefined);
@@ -59,10 +60,20 @@ function formatRatio(ratio) {
 export function table(rows, otherHeading) {
   const lines = [
     ['Figure', 'Measure', 'Porthole', otherHeading, 'Ratio', 'Target'],
-    ...rows.map(({ figure, label, ours, other, ratio, goal = '', met }) =>
-      [figure, label, formatSpread(ours), formatSpread(other), formatRatio(ratio), goal + (met === false ? ': MISSED' : '')]),
+    ...rows.map(({ figure, label, ours, other, ratio, goal = '', met }) => [
+      figure,
+      label,
+      formatSpread(ours),
+      formatSpread(other),
+      formatRatio(ratio),
+      goal + (met === false ? ': MISSED' : ''),
+    ]),
   ];
   const widths = lines[0].map((_, column) => Math.max(...lines.map((line) => line[column].length)));
-  lines.splice(1, 0, widths.map((width) => '-'.repeat(width)));
+  lines.splice(
+    1,
+    0,
+    widths.map((width) => '-'.repeat(width)),
+  );
   return lines.map((line) => `| ${line.map((cell, column) => cell.padEnd(widths[column])).join(' | ')} |`).join('\n');
 }

@@ -31,7 +31,9 @@ function assertProfilesOfWork(target) {
 async function nextSnapshot(target) {
   const before = target.list('.heapsnapshot');
   target.process.kill('SIGUSR2');
-  const name = await target.until('the snapshot', () => target.list('.heapsnapshot').find((each) => !before.includes(each)));
+  const name = await target.until('the snapshot', () =>
+    target.list('.heapsnapshot').find((each) => !before.includes(each)),
+  );
   return Snapshot.fromFile(target.path(name));
 }
 
@@ -44,8 +46,17 @@ test("--cpu-prof and --heap-prof write files with Node's names", async (t) => {
 });
 
 test('-dir, -name and -interval', async (t) => {
-  const flags = [...BOTH, '--cpu-prof-dir=new/ü', '--cpu-prof-name', 'a b.json', '--cpu-prof-interval=25000',
-    '--heap-prof-dir', 'new', '--heap-prof-name=heap.json', '--heap-prof-interval=128'];
+  const flags = [
+    ...BOTH,
+    '--cpu-prof-dir=new/ü',
+    '--cpu-prof-name',
+    'a b.json',
+    '--cpu-prof-interval=25000',
+    '--heap-prof-dir',
+    'new',
+    '--heap-prof-name=heap.json',
+    '--heap-prof-interval=128',
+  ];
   const target = launch(t, WORK, { flags });
   assert.equal((await target.exited()).code, 0);
   const { samples, startTime, endTime } = new CpuProfile(JSON.parse(target.read('new/ü/a b.json')));
@@ -54,13 +65,23 @@ test('-dir, -name and -interval', async (t) => {
 });
 
 test('a bad value is refused before the script runs', async (t) => {
-  const bad = ['--cpu-prof-interval=0', '--cpu-prof-interval=soon', '--heap-prof-interval=-1', '--heapsnapshot-signal=SIGNOPE',
-    '--heapsnapshot-signal=SIGKILL', '--heapsnapshot-near-heap-limit=many', '--inspect=127.0.0.1:70000'];
+  const bad = [
+    '--cpu-prof-interval=0',
+    '--cpu-prof-interval=soon',
+    '--heap-prof-interval=-1',
+    '--heapsnapshot-signal=SIGNOPE',
+    '--heapsnapshot-signal=SIGKILL',
+    '--heapsnapshot-near-heap-limit=many',
+    '--inspect=127.0.0.1:70000',
+  ];
   for (const flag of bad) {
     const target = launch(t, 'console.log("ran")', { flags: [...BOTH, flag] });
     assert.notEqual((await target.exited()).code, 0, flag);
     assert.deepEqual([target.stdout, target.list()], ['', ['main.js']], flag);
-    assert.ok(flag.split('=').some((part) => target.stderr.includes(part)), target.stderr);
+    assert.ok(
+      flag.split('=').some((part) => target.stderr.includes(part)),
+      target.stderr,
+    );
   }
 });
 
@@ -88,7 +109,11 @@ test('each signal writes a snapshot, whole as soon as it has its name', async (t
   await target.prints(/ready/);
   const first = await nextSnapshot(target);
   assert.match(onlyFile(target, '.heapsnapshot'), nodeStyle('Heap', target.process.pid, 'heapsnapshot'));
-  assert.equal((await nextSnapshot(target)).only('Item').id, first.only('Item').id, 'ids persist, for the Comparison view');
+  assert.equal(
+    (await nextSnapshot(target)).only('Item').id,
+    first.only('Item').id,
+    'ids persist, for the Comparison view',
+  );
 });
 
 test('a snapshot that is being written when the script ends is finished', async (t) => {

@@ -33,5 +33,6 @@ async function timeCommands(client, objects) {
 
 export const commands = {
   figures: atEverySize('commands', (command, objects) =>
-    withClient(command, workload('heaps'), (client) => timeCommands(client, objects))),
+    withClient(command, workload('heaps'), (client) => timeCommands(client, objects)),
+  ),
 };

@@ -18,7 +18,11 @@ const fixedWork = (rounds) => `${SOURCE}
 async function slowdown(client, task, pairs, recorded) {
   const run = () => runTask(client, task, DEPTH, PAIR_MS);
   await run();
-  return paired(pairs, async () => (await run()).ns, async () => (await recorded(run)).ns);
+  return paired(
+    pairs,
+    async () => (await run()).ns,
+    async () => (await recorded(run)).ns,
+  );
 }
 
 const cpuProfile = (interval, targets) => ({
@@ -37,10 +41,13 @@ const cpuProfile = (interval, targets) => ({
         return result;
       });
       const total = (of) => sum(rounds.map(of));
-      const sampledShare = total(({ profile }) => profile.count(/^shortLoop/)) / total(({ profile }) => profile.count(/^\w+Loop/));
+      const sampledShare =
+        total(({ profile }) => profile.count(/^shortLoop/)) / total(({ profile }) => profile.count(/^\w+Loop/));
       const timedShare = total(({ spent }) => spent.shortLoop) / total(({ spent }) => spent.shortLoop + spent.longLoop);
       // The first delta is the profiler's start-up.
-      const rates = rounds.map(({ profile }) => profile.timeDeltas.slice(1)).map((deltas) => (1e6 * deltas.length) / sum(deltas));
+      const rates = rounds
+        .map(({ profile }) => profile.timeDeltas.slice(1))
+        .map((deltas) => (1e6 * deltas.length) / sum(deltas));
       return {
         [SLOWDOWN]: ratio,
         'samples a second': median(rates),
@@ -68,7 +75,15 @@ const listening = {
   targets: { [SLOWDOWN]: { atMost: 1.01 } },
   async measure(command, { stretch }) {
     const run = async (...flags) => Number((await runToEnd([...command, ...flags], fixedWork(200))).stdout);
-    return { [SLOWDOWN]: (await paired(stretch(30), () => run(), () => run(INSPECT))).ratio };
+    return {
+      [SLOWDOWN]: (
+        await paired(
+          stretch(30),
+          () => run(),
+          () => run(INSPECT),
+        )
+      ).ratio,
+    };
   },
 };
 

@@ -34,7 +34,11 @@ const atDepth = (depth, timesLess) => ({
 const overLargeHeap = {
   name: 'tracking/large-heap',
   peer: 'node',
-  targets: { 'longest pause (ms)': { timesLess: 8 }, 'stop (ms)': { timesLess: 10 }, 'updates a second': { atLeast: 15 } },
+  targets: {
+    'longest pause (ms)': { timesLess: 8 },
+    'stop (ms)': { timesLess: 10 },
+    'updates a second': { atLeast: 15 },
+  },
   measure: (command, { objects, stretch }) =>
     withClient(command, SOURCE, async (client) => {
       await client.evaluate(`bench.build('array', ${objects})`);
@@ -71,7 +75,9 @@ const allSurvive = {
       const before = timelineObjects(client);
       const gained = () => timelineObjects(client) - before;
       // Work that is put off until the objects reach the timeline counts too.
-      const trackedMs = await timed(() => build().then(() => client.until('the bars', () => gained() > 0.9 * objects, { pollMs: 1 })));
+      const trackedMs = await timed(() =>
+        build().then(() => client.until('the bars', () => gained() > 0.9 * objects, { pollMs: 1 })),
+      );
       const greyMs = await timed(() => drop().then(() => client.until('grey bars', () => gained() < objects / 2)));
       return { [ADDED]: ((trackedMs - plainMs) * 1e6) / objects, 'from death to grey bars (ms)': greyMs };
     }),

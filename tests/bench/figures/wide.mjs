@@ -5,11 +5,24 @@ import { DEVTOOLS_PARAMETERS, STOP_TRACKING, TAKE_SNAPSHOT } from '../../e2e/sup
 import { octaneSource } from '../../e2e/support/octane.mjs';
 import { atEverySize, costOf, costOfSnapshot, runToEnd, settle, timed, withClient, workload } from '../measure.mjs';
 
-const SHAPES = ['tree', 'list', 'map', 'strings', 'long-strings', 'array', 'dictionaries', 'functions', 'recursion', 'generators', 'weakmap'];
+const SHAPES = [
+  'tree',
+  'list',
+  'map',
+  'strings',
+  'long-strings',
+  'array',
+  'dictionaries',
+  'functions',
+  'recursion',
+  'generators',
+  'weakmap',
+];
 
 /** Shapes that come from Octane. A node of the splay tree holds about 130 objects. */
 const OCTANE_SHAPES = {
-  splay: '(count) => { kSplayTreeSize = count / 130; SplaySetup(); const tree = splayTree; splayTree = null; return tree; }',
+  splay:
+    '(count) => { kSplayTreeSize = count / 130; SplaySetup(); const tree = splayTree; splayTree = null; return tree; }',
   typescript: `() => {
     const create = createCompiler;
     let compiler;
@@ -21,13 +34,18 @@ const OCTANE_SHAPES = {
 };
 
 const sourceFor = (shape) =>
-  shape in OCTANE_SHAPES ? `${octaneSource(shape)}${workload('heaps')} bench.shapes.${shape} = ${OCTANE_SHAPES[shape]};` : workload('heaps');
+  shape in OCTANE_SHAPES
+    ? `${octaneSource(shape)}${workload('heaps')} bench.shapes.${shape} = ${OCTANE_SHAPES[shape]};`
+    : workload('heaps');
 
 const SNAPSHOTS = { 'plain CDP': {}, DevTools: DEVTOOLS_PARAMETERS, redacted: { redact: true } };
 
 const RECORDINGS = {
   timeline: { start: (client) => client.startTracking(), stop: (client) => costOfSnapshot(client, STOP_TRACKING) },
-  sampling: { start: (client) => client.call('HeapProfiler.startSampling'), stop: (client) => client.call('HeapProfiler.stopSampling') },
+  sampling: {
+    start: (client) => client.call('HeapProfiler.startSampling'),
+    stop: (client) => client.call('HeapProfiler.stopSampling'),
+  },
   'CPU profile': { start: (client) => client.startProfiler(100), stop: (client) => client.call('Profiler.stop') },
 };
 
@@ -67,7 +85,9 @@ async function throughInspector(client, build) {
 async function throughFlags(command, source) {
   const costs = {};
   for (const flags of [[], ['--cpu-prof'], ['--heap-prof']]) {
-    costs[`whole run, ${flags[0] ?? 'no flag'}`] = (await runToEnd([...command, ...flags], `${source}; process.exit(0);`)).ms;
+    costs[`whole run, ${flags[0] ?? 'no flag'}`] = (
+      await runToEnd([...command, ...flags], `${source}; process.exit(0);`)
+    ).ms;
   }
   return costs;
 }

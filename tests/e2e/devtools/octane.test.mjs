@@ -76,8 +76,12 @@ test("crypto's hottest paths are those that V8 finds", { skip: sanitized && 'jud
   }`);
   const { stacks } = await profileUntil(client, 'both()', { pattern: /^am3/, wanted: 4000 });
   const hits = new Map();
-  for (const path of stacks.map((stack) => stack.split(' < ', 2).join(' < '))) hits.set(path, (hits.get(path) ?? 0) + 1);
+  for (const path of stacks.map((stack) => stack.split(' < ', 2).join(' < ')))
+    hits.set(path, (hits.get(path) ?? 0) + 1);
   const hottest = [...hits].filter(([path]) => !path.startsWith('(')).sort((a, b) => b[1] - a[1]);
   t.diagnostic(hottest.slice(0, 5).join('; '));
-  assert.deepEqual(hottest.slice(0, 3).map(([path]) => path), ['am3 < montReduce', 'am3 < bnpSquareTo', 'am3 < bnpMultiplyTo']);
+  assert.deepEqual(
+    hottest.slice(0, 3).map(([path]) => path),
+    ['am3 < montReduce', 'am3 < bnpSquareTo', 'am3 < bnpMultiplyTo'],
+  );
 });

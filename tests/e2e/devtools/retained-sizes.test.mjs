@@ -28,8 +28,15 @@ const SOURCE = `
 /** Only the sizes of the objects themselves come from the snapshot. Who owns what is stated here. */
 function expectedSizes(heap) {
   const sizeOf = (...nodes) => sum(nodes.map((node) => node.size));
-  const [ticket, note, ledger, button, reader, writer, conduit] =
-    ['Ticket', 'Note', 'Ledger', 'Button', 'Reader', 'Writer', 'Conduit'].map((name) => heap.instances(name)[0]);
+  const [ticket, note, ledger, button, reader, writer, conduit] = [
+    'Ticket',
+    'Note',
+    'Ledger',
+    'Button',
+    'Reader',
+    'Writer',
+    'Conduit',
+  ].map((name) => heap.instances(name)[0]);
   const [notes, onClick, buffer] = [ledger.follow('notes'), button.follow('onClick'), note.follow('bytes')];
   const ends = { Reader: sizeOf(reader, reader.follow('view')), Writer: sizeOf(writer, writer.follow('view')) };
   return {

@@ -65,7 +65,10 @@ const STOPS = {
     const { objectId } = await client.remote('shelf[77]');
     const { heapSnapshotObjectId } = await client.call('HeapProfiler.getHeapObjectId', { objectId });
     await devtools.run('shelf[77]', /Book \{number: 77\}/);
-    await devtools.contextMenu(devtools.results.getByRole('treeitem').last().getByText('Book'), 'Reveal in Summary view');
+    await devtools.contextMenu(
+      devtools.results.getByRole('treeitem').last().getByText('Book'),
+      'Reveal in Summary view',
+    );
     await devtools.read(devtools.page.locator('tr.selected:visible'), new RegExp(`^Book ?@${heapSnapshotObjectId}\\b`));
     await devtools.press('Close drawer');
   },
@@ -126,7 +129,10 @@ const STOPS = {
 
   async 'the Performance panel finds the hot function, and its lines'(devtools, client) {
     await devtools.recordPerformance(() => client.evaluate('audit(600)'));
-    const hottest = devtools.rows('.timeline-tree-view').filter({ hasNotText: /\((idle|program)\)/ }).first();
+    const hottest = devtools
+      .rows('.timeline-tree-view')
+      .filter({ hasNotText: /\((idle|program)\)/ })
+      .first();
     await devtools.read(hottest, new RegExp(`checksum ?${link('checksum')}`));
     await hottest.getByText('main.js').click();
     await devtools.read(devtools.page.locator('.cm-performanceGutter:visible'), /[1-9][\d.]* ?ms/);
@@ -145,7 +151,10 @@ const STOPS = {
 
     await devtools.run('shelf', /\(147\) \[Book, Book/);
     await devtools.results.getByText('(147)').click();
-    await page.getByRole('treeitem', { name: /100 … 146/ }).last().click();
+    await page
+      .getByRole('treeitem', { name: /100 … 146/ })
+      .last()
+      .click();
     await devtools.read(devtools.results.getByRole('treeitem'), /146 ?: Book \{number: 146\}/);
 
     await client.evaluate('console.log("overdue:", 3)');

@@ -70,18 +70,22 @@ test('a stalled snapshot blocks nobody, and is whole when the client reads on', 
   assert.ok(Snapshot.fromTexts(chunkTexts((await reply).chunks)).header.node_count > 24000);
 });
 
-test('a client that leaves mid-snapshot takes its capture with it', { skip: sanitized && 'measures memory' }, async (t) => {
-  const witness = await attach(t, BALLAST);
-  const resident = () => witness.target.procStatus('VmRSS');
-  await witness.takeSnapshot();
-  const before = resident();
-  for (let round = 0; round < 20; round++) {
-    const client = await witness.target.connect();
-    await stallInSnapshot(client);
-    client.vanish();
-  }
-  await witness.until('memory to return', () => resident() < before + 30_000);
-});
+test(
+  'a client that leaves mid-snapshot takes its capture with it',
+  { skip: sanitized && 'measures memory' },
+  async (t) => {
+    const witness = await attach(t, BALLAST);
+    const resident = () => witness.target.procStatus('VmRSS');
+    await witness.takeSnapshot();
+    const before = resident();
+    for (let round = 0; round < 20; round++) {
+      const client = await witness.target.connect();
+      await stallInSnapshot(client);
+      client.vanish();
+    }
+    await witness.until('memory to return', () => resident() < before + 30_000);
+  },
+);
 
 for (const [name, end] of Object.entries({
   'is terminated': (witness) => witness.target.process.kill('SIGTERM'),
@@ -129,6 +133,9 @@ test('invalid UTF-8 or a binary frame ends no session but its own', async (t) =>
 
   const binary = await witness.target.connect();
   binary.socket.send(Buffer.from([0xff, 0x00, 0xfe]));
-  await binary.until('an error or the end', () => binary.strays[0]?.error ?? binary.socket.readyState === binary.socket.CLOSED);
+  await binary.until(
+    'an error or the end',
+    () => binary.strays[0]?.error ?? binary.socket.readyState === binary.socket.CLOSED,
+  );
   assert.equal(await witness.evaluate('1 + 1'), 2);
 });

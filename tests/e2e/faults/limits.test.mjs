@@ -43,7 +43,9 @@ test('deep JSON is refused, coming in or going out', async (t) => {
   client.socket.send(`{"id":900,"method":"Runtime.enable","params":{"a":${'['.repeat(1e6)}`);
   const { error } = await client.until('the refusal', () => client.strays[0]);
   assert.match(JSON.stringify(error), /deep|depth|nest/i);
-  await assert.rejects(client.evaluate('let deep = []; for (let i = 0; i < 1e5; i++) deep = [deep]; deep'), { code: -32000 });
+  await assert.rejects(client.evaluate('let deep = []; for (let i = 0; i < 1e5; i++) deep = [deep]; deep'), {
+    code: -32000,
+  });
   await assertServes(client);
 });
 
@@ -93,7 +95,9 @@ test('snapshots that pile up unread are refused or wait, and each is answered', 
   const witness = await attachCapped(t, BALLAST);
   const greedy = await witness.target.connect();
   greedy.socket.pause();
-  const replies = Array.from({ length: sanitized ? 6 : 30 }, () => greedy.request(TAKE_SNAPSHOT).then(({ error }) => error));
+  const replies = Array.from({ length: sanitized ? 6 : 30 }, () =>
+    greedy.request(TAKE_SNAPSHOT).then(({ error }) => error),
+  );
   assert.ok((await witness.takeSnapshot()).header.node_count > 24000);
   greedy.socket.resume();
   const errors = (await Promise.all(replies)).filter(Boolean);
@@ -101,28 +105,36 @@ test('snapshots that pile up unread are refused or wait, and each is answered', 
   for (const { message } of errors) assert.match(message, /too many/i);
 });
 
-test('out of memory in a capture: an error, a line on stderr, and a program that goes on', { skip: sanitized && 'limits memory' }, async (t) => {
-  const client = await attach(t, 'var many = []; for (let i = 0; i < 3e6; i++) many.push({ i }); gc();');
-  const { target } = client;
-  await assertServes(client);
-  target.limit('as', target.procStatus('VmSize') * 1024 + 4 * MIB);
-  assert.match((await client.request(TAKE_SNAPSHOT)).error.message, /memory/i);
-  await target.reports(/memory/i);
-  target.limit('as', 'unlimited');
-  await client.evaluate('many.length = 10');
-  assert.ok((await client.takeSnapshot()).header.node_count > 0);
-});
+test(
+  'out of memory in a capture: an error, a line on stderr, and a program that goes on',
+  { skip: sanitized && 'limits memory' },
+  async (t) => {
+    const client = await attach(t, 'var many = []; for (let i = 0; i < 3e6; i++) many.push({ i }); gc();');
+    const { target } = client;
+    await assertServes(client);
+    target.limit('as', target.procStatus('VmSize') * 1024 + 4 * MIB);
+    assert.match((await client.request(TAKE_SNAPSHOT)).error.message, /memory/i);
+    await target.reports(/memory/i);
+    target.limit('as', 'unlimited');
+    await client.evaluate('many.length = 10');
+    assert.ok((await client.takeSnapshot()).header.node_count > 0);
+  },
+);
 
-test('out of descriptors: clients stay, and new ones get in once there is room', { skip: sanitized && 'limits descriptors' }, async (t) => {
-  const witness = await attach(t);
-  const { target } = witness;
-  target.limit('nofile', 3);
-  const late = target.connect();
-  await target.reports(/too many open files/i);
-  await assertServes(witness);
-  target.limit('nofile', 256);
-  await assertServes(await late);
-});
+test(
+  'out of descriptors: clients stay, and new ones get in once there is room',
+  { skip: sanitized && 'limits descriptors' },
+  async (t) => {
+    const witness = await attach(t);
+    const { target } = witness;
+    target.limit('nofile', 3);
+    const late = target.connect();
+    await target.reports(/too many open files/i);
+    await assertServes(witness);
+    target.limit('nofile', 256);
+    await assertServes(await late);
+  },
+);
 
 test("the agent's descriptors close on exec, and it takes over no signal", async (t) => {
   const client = await attach(t);
@@ -138,6 +150,9 @@ test("the agent's descriptors close on exec, and it takes over no signal", async
     assert.ok(parseInt(/flags:\s*(\d+)/.exec(proc(client.target, `fdinfo/${fd}`))[1], 8) & O_CLOEXEC, path);
   }
   // glibc keeps the signals from 32 on for its threads.
-  const handled = (target) => proc(target, 'status').match(/^Sig(Ign|Cgt):.*/gm).map((line) => parseInt(line.slice(-8), 16) & 0x7fffffff);
+  const handled = (target) =>
+    proc(target, 'status')
+      .match(/^Sig(Ign|Cgt):.*/gm)
+      .map((line) => parseInt(line.slice(-8), 16) & 0x7fffffff);
   assert.deepEqual(handled(client.target), handled(plain));
 });

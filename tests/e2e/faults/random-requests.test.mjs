@@ -23,23 +23,48 @@ const SOURCE = `class Anchor {} var anchor = new Anchor(), pool = [], notes = ne
   }
   setInterval(step, 5);`;
 
-const EXPRESSIONS = ['step()', 'pool', 'anchor', 'notes', 'source', 'null.x', 'Promise.resolve(step())', 'console.log(step())',
-  'console.profile("p")', 'console.profileEnd("p")', 'pool.length = 3', 'gc()', '$0'];
+const EXPRESSIONS = [
+  'step()',
+  'pool',
+  'anchor',
+  'notes',
+  'source',
+  'null.x',
+  'Promise.resolve(step())',
+  'console.log(step())',
+  'console.profile("p")',
+  'console.profileEnd("p")',
+  'pool.length = 3',
+  'gc()',
+  '$0',
+];
 
 /** For each method, makes valid parameters. `known` has the remote objects and heap ids seen so far. */
 function requestMakers(random, known) {
   const none = () => ({});
   const remote = () => ({ objectId: random.pick(known.objects) });
-  const snapshot = () => ({ reportProgress: random.flag(), captureNumericValue: random.flag(), exposeInternals: random.flag(), redact: random.flag() });
+  const snapshot = () => ({
+    reportProgress: random.flag(),
+    captureNumericValue: random.flag(),
+    exposeInternals: random.flag(),
+    redact: random.flag(),
+  });
   const evaluate = () => ({
-    expression: random.pick(EXPRESSIONS), objectGroup: random.pick(['a', 'b']), generatePreview: random.flag(),
-    awaitPromise: random.flag(), includeCommandLineAPI: true, throwOnSideEffect: random.below(4) === 0,
+    expression: random.pick(EXPRESSIONS),
+    objectGroup: random.pick(['a', 'b']),
+    generatePreview: random.flag(),
+    awaitPromise: random.flag(),
+    includeCommandLineAPI: true,
+    throwOnSideEffect: random.below(4) === 0,
   });
   return [
     [TAKE_SNAPSHOT, snapshot],
     [STOP_TRACKING, snapshot],
     ['HeapProfiler.startTrackingHeapObjects', () => ({ trackAllocations: random.flag() })],
-    ['HeapProfiler.startSampling', () => ({ samplingInterval: 1 + random.below(500), includeObjectsCollectedByMajorGC: random.flag() })],
+    [
+      'HeapProfiler.startSampling',
+      () => ({ samplingInterval: 1 + random.below(500), includeObjectsCollectedByMajorGC: random.flag() }),
+    ],
     ['HeapProfiler.getObjectByHeapObjectId', () => ({ objectId: random.pick(known.heapIds), objectGroup: 'a' })],
     ['HeapProfiler.addInspectedHeapObject', () => ({ heapObjectId: random.pick(known.heapIds) })],
     ['HeapProfiler.getHeapObjectId', remote],
@@ -53,7 +78,16 @@ function requestMakers(random, known) {
     ...Array(4).fill(['Runtime.evaluate', evaluate]),
     ...Object.entries({
       HeapProfiler: ['enable', 'disable', 'collectGarbage', 'getSamplingProfile', 'stopSampling'],
-      Profiler: ['enable', 'enable', 'disable', 'start', 'stop', 'takePreciseCoverage', 'stopPreciseCoverage', 'getBestEffortCoverage'],
+      Profiler: [
+        'enable',
+        'enable',
+        'disable',
+        'start',
+        'stop',
+        'takePreciseCoverage',
+        'stopPreciseCoverage',
+        'getBestEffortCoverage',
+      ],
       Runtime: ['enable', 'disable', 'getHeapUsage', 'discardConsoleEntries'],
       Debugger: ['enable', 'disable'],
     }).flatMap(([domain, names]) => names.map((name) => [`${domain}.${name}`, none])),

@@ -41,7 +41,8 @@ async function crowd(target, rounds) {
 test(`${ROUNDS} visits by ${CLIENTS} clients leave memory, threads and descriptors level`, async (t) => {
   const witness = await attach(t, ITEMS);
   const { target } = witness;
-  const held = () => JSON.stringify({ threads: target.procStatus('Threads'), descriptors: target.descriptors().length });
+  const held = () =>
+    JSON.stringify({ threads: target.procStatus('Threads'), descriptors: target.descriptors().length });
   // The agent's timer thread starts when it is first needed, and stays.
   await witness.startTracking();
   await witness.call('HeapProfiler.disable');

@@ -27,7 +27,10 @@ test('time is split between callers as the work is', async (t) => {
   const { lineNumber, url, scriptId } = profile.nodesOf('major')[0].callFrame;
   assert.deepEqual([lineNumber + 1, typeof scriptId], [lineOf(source, 'function major'), 'string']);
   assert.match(url, /^\/.*\/main\.js$/, 'DevTools links a plain path, and no file: URL');
-  assert.equal(profile.nodes.reduce((hits, node) => hits + node.hitCount, 0), profile.samples.length);
+  assert.equal(
+    profile.nodes.reduce((hits, node) => hits + node.hitCount, 0),
+    profile.samples.length,
+  );
 });
 
 test('straight-line code is charged to its own line', async (t) => {
@@ -44,14 +47,17 @@ test('straight-line code is charged to its own line', async (t) => {
 });
 
 test('no sample skips or invents a caller', async (t) => {
-  const client = await attach(t, `
+  const client = await attach(
+    t,
+    `
     function leaf(x) { return x * 3 + 1; }
     function thrower(x) { if (x % 7 === 0) throw x; return leaf(x); }
     function catcher(x) { try { return thrower(x); } catch { return 0; } }
     function* steps() { for (let i = 0; i < 4; i++) yield leaf(i); }
     function mapper(x) { return leaf.call(null, x); }
     const bound = leaf.bind(null);
-    function work() { for (let i = 0; i < 200; i++) { catcher(i); steps().next(); [i].map(mapper); bound(i); } }`);
+    function work() { for (let i = 0; i < 200; i++) { catcher(i); steps().next(); [i].map(mapper); bound(i); } }`,
+  );
   const profile = await profileUntil(client, 'work()', { pattern: /^leaf/, wanted: 100, interval: 100 });
   const possible = /^(leaf < )?(((thrower < )?catcher|steps( < next)?|next|(mapper < )?map) < )?work < /;
   const inWork = profile.stacks.filter((stack) => /^(leaf|thrower|catcher|steps|mapper) /.test(stack));
@@ -59,8 +65,11 @@ test('no sample skips or invents a caller', async (t) => {
 });
 
 test('time in a built-in, in the collector and at rest is charged there', async (t) => {
-  const client = await attach(t, `${CHURN} const text = JSON.stringify(new Array(2000).fill({ a: 1 }));
-    function decode() { JSON.parse(text); }`);
+  const client = await attach(
+    t,
+    `${CHURN} const text = JSON.stringify(new Array(2000).fill({ a: 1 }));
+    function decode() { JSON.parse(text); }`,
+  );
   const parsing = await profileUntil(client, 'decode()', { pattern: /decode/, wanted: 200 });
   assert.ok(parsing.count(/^(JSON\.)?parse < decode/) > 0.7 * parsing.count(/decode/));
   await profileUntil(client, 'churn(), gc()', { pattern: /^\(garbage collector\) < \(root\)$/, wanted: 1 });
@@ -68,10 +77,13 @@ test('time in a built-in, in the collector and at rest is charged there', async 
 });
 
 test('closures of one function share a node, and a huge frame cuts no stack', async (t) => {
-  const client = await attach(t, `${SPIN}
+  const client = await attach(
+    t,
+    `${SPIN}
     const many = new Array(100000).fill(0);
     const make = () => function closure() { spin(20000); };
-    function work() { make().apply(null, many); }`);
+    function work() { make().apply(null, many); }`,
+  );
   const profile = await profileUntil(client, 'work()', { pattern: /^spin/, wanted: 200 });
   assert.equal(profile.nodesOf('closure').length, 1);
   assert.equal(profile.count(/^spin < closure < work/), profile.count(/^spin/));
@@ -93,9 +105,17 @@ test('console.profile calls overlap and end by title', async (t) => {
   const client = await attach(t, SPIN);
   await client.evaluate('console.profile("unheard"); console.profileEnd("unheard")');
   await client.call('Profiler.enable');
-  await client.evaluate('console.profile("a"); console.profile("b"); spinFor(20); console.profileEnd("a"); console.profileEnd("b")');
+  await client.evaluate(
+    'console.profile("a"); console.profile("b"); spinFor(20); console.profileEnd("a"); console.profileEnd("b")',
+  );
   const [started, finished] = ['Started', 'Finished'].map((what) => client.seen(`Profiler.consoleProfile${what}`));
-  assert.deepEqual(finished.map(({ title }) => title), ['a', 'b']);
-  assert.deepEqual(finished.map(({ id }) => id), started.map(({ id }) => id));
+  assert.deepEqual(
+    finished.map(({ title }) => title),
+    ['a', 'b'],
+  );
+  assert.deepEqual(
+    finished.map(({ id }) => id),
+    started.map(({ id }) => id),
+  );
   for (const { profile } of finished) assert.ok(new CpuProfile(profile).endTime - profile.startTime >= 15_000);
 });

@@ -37,7 +37,8 @@ test('ids and remote objects convert both ways until the object dies', async (t)
   const client = await attach(t, ITEMS + CHURN);
   await client.evaluate('grow(1)');
   const unseen = await client.remote('items[0]', { objectGroup: 'look' });
-  const idOf = async ({ objectId }) => (await client.call('HeapProfiler.getHeapObjectId', { objectId })).heapSnapshotObjectId;
+  const idOf = async ({ objectId }) =>
+    (await client.call('HeapProfiler.getHeapObjectId', { objectId })).heapSnapshotObjectId;
   assert.equal(await idOf(unseen), '0');
 
   const id = String((await client.takeSnapshot()).only('Item').id);
@@ -59,16 +60,26 @@ test('the selected object is $0', async (t) => {
   for (const label of ['item-0', 'item-1']) {
     await client.call('HeapProfiler.addInspectedHeapObject', { heapObjectId: String(ids.get(label)) });
   }
-  assert.deepEqual(await client.evaluate('[$0.label, $1.label]', { includeCommandLineAPI: true }), ['item-1', 'item-0']);
+  assert.deepEqual(await client.evaluate('[$0.label, $1.label]', { includeCommandLineAPI: true }), [
+    'item-1',
+    'item-0',
+  ]);
   assert.equal(await client.evaluate('typeof $0'), 'undefined');
 });
 
 test('every id in a snapshot either resolves or is refused', async (t) => {
-  const client = await attach(t, `${ITEMS} grow(2); var kinds = [new Map([[1, 2]]), /a/, new Uint8Array(8), Symbol()];`);
+  const client = await attach(
+    t,
+    `${ITEMS} grow(2); var kinds = [new Map([[1, 2]]), /a/, new Uint8Array(8), Symbol()];`,
+  );
   const { nodes } = await client.takeSnapshot({ captureNumericValue: true, exposeInternals: true });
-  const samples = new Map(nodes.map((node) => [node.type === 'string' ? node.type : `${node.type} ${node.name}`, node]));
+  const samples = new Map(
+    nodes.map((node) => [node.type === 'string' ? node.type : `${node.type} ${node.name}`, node]),
+  );
   for (const node of samples.values()) {
-    const { result, error } = await client.request('HeapProfiler.getObjectByHeapObjectId', { objectId: String(node.id) });
+    const { result, error } = await client.request('HeapProfiler.getObjectByHeapObjectId', {
+      objectId: String(node.id),
+    });
     if (error) assert.equal(error.code, -32000, node.name);
     const { objectId, type } = result?.result ?? {};
     if (objectId && type !== 'symbol') await client.call('Runtime.getProperties', { objectId, generatePreview: true });

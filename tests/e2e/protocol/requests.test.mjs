@@ -30,7 +30,11 @@ test('a message that is no request gets one error, and the session goes on', asy
   for (const [text, id, code] of cases) {
     client.socket.send(text);
     assert.equal(await client.evaluate('6 * 7'), 42);
-    assert.deepEqual(client.strays.splice(0).map((reply) => [reply.id, reply.error.code]), [[id, code]], text);
+    assert.deepEqual(
+      client.strays.splice(0).map((reply) => [reply.id, reply.error.code]),
+      [[id, code]],
+      text,
+    );
   }
 });
 

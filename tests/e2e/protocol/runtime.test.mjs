@@ -26,7 +26,13 @@ test('values come back as V8 describes them', async (t) => {
     assert.deepEqual(actual, expected, expression);
   }
   const { preview } = await client.remote('new Point()', { generatePreview: true });
-  assert.deepEqual(preview.properties.map(({ name, value }) => [name, value]), [['x', '3'], ['tags', 'Array(1)']]);
+  assert.deepEqual(
+    preview.properties.map(({ name, value }) => [name, value]),
+    [
+      ['x', '3'],
+      ['tags', 'Array(1)'],
+    ],
+  );
   assert.deepEqual(await client.evaluate('new Point()'), { x: 3, tags: ['a'] });
   await assert.rejects(client.evaluate('const loop = {}; loop.self = loop'), { code: -32000 });
 });
@@ -70,15 +76,35 @@ test('queryObjects finds the live instances', async (t) => {
 });
 
 test('half-typed input never changes the program', async (t) => {
-  const client = await attach(t, `let count = 1; const list = [3, 1, 2], table = new Map(), bytes = new Uint8Array(1);
+  const client = await attach(
+    t,
+    `let count = 1; const list = [3, 1, 2], table = new Map(), bytes = new Uint8Array(1);
     const pattern = /a/g, steps = (function* () { count++; })();
-    const bump = () => ++count, tricky = { get x() { return bump(); }, toString: bump };`);
-  const state = () => client.evaluate('JSON.stringify([count, list, table.size, bytes[0], pattern.lastIndex, Object.keys(globalThis)])');
+    const bump = () => ++count, tricky = { get x() { return bump(); }, toString: bump };`,
+  );
+  const state = () =>
+    client.evaluate('JSON.stringify([count, list, table.size, bytes[0], pattern.lastIndex, Object.keys(globalThis)])');
   const before = await state();
   const eager = { throwOnSideEffect: true, timeout: 60_000 };
-  const effects = ['count = 5', 'bump()', 'tricky.x', '`${tricky}`', 'list.sort()', 'list.length = 0', 'delete list[0]',
-    'table.set(1, 1)', 'bytes[0] = 1', 'pattern.test("a")', 'steps.next()', 'var fresh = 1', 'setTimeout(bump)',
-    'Promise.resolve().then(bump)', 'Object.assign(list, [9])', 'try { bump() } catch { 1 }', 'process.exit()'];
+  const effects = [
+    'count = 5',
+    'bump()',
+    'tricky.x',
+    '`${tricky}`',
+    'list.sort()',
+    'list.length = 0',
+    'delete list[0]',
+    'table.set(1, 1)',
+    'bytes[0] = 1',
+    'pattern.test("a")',
+    'steps.next()',
+    'var fresh = 1',
+    'setTimeout(bump)',
+    'Promise.resolve().then(bump)',
+    'Object.assign(list, [9])',
+    'try { bump() } catch { 1 }',
+    'process.exit()',
+  ];
   for (const expression of effects) {
     const { exceptionDetails } = await client.call('Runtime.evaluate', { expression, ...eager });
     assert.equal(exceptionDetails?.exception.className, 'EvalError', expression);
@@ -98,7 +124,8 @@ test('a runaway evaluation ends at its timeout, past any finally', async (t) => 
 
 test('the Console may declare a name again', async (t) => {
   const client = await attach(t);
-  for (const value of [1, 2]) assert.equal(await client.evaluate(`let again = ${value}; again`, { replMode: true }), value);
+  for (const value of [1, 2])
+    assert.equal(await client.evaluate(`let again = ${value}; again`, { replMode: true }), value);
 });
 
 test('console messages are replayed, up to a bound, and then arrive live', async (t) => {
@@ -107,7 +134,10 @@ test('console messages are replayed, up to a bound, and then arrive live', async
   assert.equal(client.seen('Runtime.executionContextCreated').length, 1);
   const replayed = client.seen('Runtime.consoleAPICalled');
   assert.equal(replayed.length, 1000);
-  assert.deepEqual(replayed.at(-2).args.map(({ value }) => value), ['line', 1499]);
+  assert.deepEqual(
+    replayed.at(-2).args.map(({ value }) => value),
+    ['line', 1499],
+  );
   await client.evaluate('console.warn({ live: true })');
   const { args, stackTrace } = await client.event('Runtime.consoleAPICalled', ({ type }) => type === 'warning');
   assert.equal(args[0].preview.properties[0].name, 'live');
@@ -130,7 +160,10 @@ test('scripts are announced at every enable, and their sources served', async (t
   for (let round = 0; round < 2; round++) {
     client.events = [];
     await client.call('Debugger.enable');
-    const { scriptId } = await client.event('Debugger.scriptParsed', ({ url }) => url === client.target.path('lib ü/a"b.js'));
+    const { scriptId } = await client.event(
+      'Debugger.scriptParsed',
+      ({ url }) => url === client.target.path('lib ü/a"b.js'),
+    );
     assert.equal((await client.call('Debugger.getScriptSource', { scriptId })).scriptSource, library);
     await client.call('Debugger.disable');
   }

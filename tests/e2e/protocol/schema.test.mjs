@@ -22,7 +22,8 @@ function namesIn(domains) {
   );
 }
 
-const commandsIn = (domains) => domains.flatMap(({ domain, commands }) => commands.map(({ name }) => `${domain}.${name}`));
+const commandsIn = (domains) =>
+  domains.flatMap(({ domain, commands }) => commands.map(({ name }) => `${domain}.${name}`));
 const without = (names, others) => names.filter((name) => !others.includes(name));
 
 test('/json/protocol', async (t) => {

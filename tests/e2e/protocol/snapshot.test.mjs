@@ -57,57 +57,93 @@ test('edges read like the source', async (t) => {
   const shelf = heap.only('Shelf');
   assert.equal(shelf.follow('row', 'property').follow(3, 'element').name, 'Book');
   const lend = shelf.follow('lend', 'property');
-  assert.deepEqual([lend.type, lend.name, lend.location.line + 1], ['closure', 'lend', lineOf(source, 'function lend')]);
+  assert.deepEqual(
+    [lend.type, lend.name, lend.location.line + 1],
+    ['closure', 'lend', lineOf(source, 'function lend')],
+  );
   assert.equal(lend.follow('context', 'internal').follow('hidden', 'context').name, 'Book');
   assert.equal(shelf.follow('bound').follow('bound_this').name, 'Book');
   assert.equal(shelf.follow('bound').follow('bound_function').name, 'read');
-  assert.deepEqual(['atlas', 'key'].map((name) => shelf.follow('index').follow(name).name), ['Book', 'Book']);
+  assert.deepEqual(
+    ['atlas', 'key'].map((name) => shelf.follow('index').follow(name).name),
+    ['Book', 'Book'],
+  );
   assert.deepEqual([shelf.follow('get weight').type, shelf.follow('set weight').type], ['closure', 'closure']);
   assert.equal(heap.count('Book'), 5, 'a prototype does not count as an instance');
 });
 
 test('suspended work retains its variables by name', async (t) => {
-  const heap = await snapshotOf(t, `class InGenerator {} class InAsync {} class InReaction {} class InTimer {}
+  const heap = await snapshotOf(
+    t,
+    `class InGenerator {} class InAsync {} class InReaction {} class InTimer {}
     var paused = (function* () { const draft = new InGenerator(); yield; return draft; })();
     paused.next();
     var never = new Promise(() => {});
     (async () => { const reply = new InAsync(); await never; return reply; })();
     ((order) => never.then(() => order))(new InReaction());
-    ((alarm) => setTimeout(() => alarm, 1e9))(new InTimer());`);
+    ((alarm) => setTimeout(() => alarm, 1e9))(new InTimer());`,
+  );
   const edges = heap.nodes.flatMap((node) => node.edges);
   const expected = { InGenerator: 'draft', InAsync: 'reply', InReaction: 'order', InTimer: 'alarm' };
   for (const [className, variable] of Object.entries(expected)) {
     const held = heap.only(className);
-    assert.ok(edges.some(({ name, to }) => to === held && name === variable), `${variable} holds the ${className}`);
+    assert.ok(
+      edges.some(({ name, to }) => to === held && name === variable),
+      `${variable} holds the ${className}`,
+    );
   }
 });
 
 test('weak references retain nothing, and a WeakMap value hangs from its key', async (t) => {
-  const heap = await snapshotOf(t, `class Key {} class Value {} class Watched {}
+  const heap = await snapshotOf(
+    t,
+    `class Key {} class Value {} class Watched {}
     var notes = new WeakMap(), key = new Key(), watched = new Watched(), ref = new WeakRef(watched);
-    notes.set(key, new Value()).set(new Key(), new Value());`);
+    notes.set(key, new Value()).set(new Key(), new Value());`,
+  );
   const [key, value] = [heap.only('Key'), heap.only('Value')];
   const pair = new RegExp(`^\\d+ / part of key \\(Key @${key.id}\\) -> value \\(Value @${value.id}\\) pair in WeakMap`);
   const edges = heap.nodes.flatMap((node) => node.edges);
   const holders = edges.filter(({ type, to }) => to === value && type !== 'weak');
   assert.equal(holders.length, 2, 'the key and the table');
   for (const { name } of holders) assert.match(name, pair);
-  assert.deepEqual(edges.filter(({ to }) => to.name === 'Watched' && to.type === 'object').map(({ type }) => type).sort(), ['property', 'weak']);
+  assert.deepEqual(
+    edges
+      .filter(({ to }) => to.name === 'Watched' && to.type === 'object')
+      .map(({ type }) => type)
+      .sort(),
+    ['property', 'weak'],
+  );
 });
 
 test("a buffer's bytes are charged once", async (t) => {
-  const heap = await snapshotOf(t, `var buffer = new ArrayBuffer(1234567);
-    var views = [new Uint8Array(buffer), new DataView(buffer, 8)];`);
+  const heap = await snapshotOf(
+    t,
+    `var buffer = new ArrayBuffer(1234567);
+    var views = [new Uint8Array(buffer), new DataView(buffer, 8)];`,
+  );
   const large = heap.nodes.filter((node) => node.size > 1e6);
-  assert.deepEqual(large.map(({ name, size }) => [name, size]), [['system / JSArrayBufferData', 1234567]]);
+  assert.deepEqual(
+    large.map(({ name, size }) => [name, size]),
+    [['system / JSArrayBufferData', 1234567]],
+  );
 });
 
 test('any text survives as a string and as a property name', async (t) => {
-  const texts = ['naïve ☃ 日本語', '😀 beyond the BMP', 'quote" back\\slash\nline\ttab', 'nul\0 bell\x07', '</script>\u2028'];
-  const heap = await snapshotOf(t, `class Texts {} var texts = new Texts();
+  const texts = [
+    'naïve ☃ 日本語',
+    '😀 beyond the BMP',
+    'quote" back\\slash\nline\ttab',
+    'nul\0 bell\x07',
+    '</script>\u2028',
+  ];
+  const heap = await snapshotOf(
+    t,
+    `class Texts {} var texts = new Texts();
     for (const text of ${JSON.stringify(texts)}) texts[text] = text;
     texts.lone = '😀 \\ud800 alone';
-    texts.long = new Array(3000).fill('😀').join('');`);
+    texts.long = new Array(3000).fill('😀').join('');`,
+  );
   const holder = heap.only('Texts');
   for (const text of texts) assert.equal(holder.follow(text, 'property').name, text);
   assert.match(holder.follow('lone').name, /^😀 . alone$/u);
@@ -119,21 +155,27 @@ test('numbers get nodes only when asked for, and add no size', async (t) => {
   const plain = await client.takeSnapshot();
   assert.ok(!plain.only('Point').edges.some(({ name }) => name === 'x'));
   const point = (await client.takeSnapshot({ captureNumericValue: true })).only('Point');
-  for (const [name, text] of [['x', '42'], ['y', '-1.5']]) {
+  for (const [name, text] of [
+    ['x', '42'],
+    ['y', '-1.5'],
+  ]) {
     const number = point.follow(name, 'property');
     assert.deepEqual([number.type, number.size, number.name], ['number', 0, text]);
   }
 });
 
 test('a redacted snapshot has the same graph and none of the data', async (t) => {
-  const client = await attach(t, `class Account {} var account = new Account();
+  const client = await attach(
+    t,
+    `class Account {} var account = new Account();
     const secret = (n) => String.fromCharCode(115, 51, 99, 114, 51, 116) + n;
     account.password = secret(1);
     account[secret(2)] = { [Symbol(secret(3))]: new RegExp(secret(4)), [secret(5)]() {} };
     account.pin = 7654320 + 1;
     account.error = new Error(secret(6));
     account.notes = new WeakMap([[account, secret(7)]]);
-    account.byName = new Map([[secret(8), secret(9).repeat(9) + secret(10)]]);`);
+    account.byName = new Map([[secret(8), secret(9).repeat(9) + secret(10)]]);`,
+  );
   const plain = await client.takeSnapshot();
   const redacted = await client.takeSnapshot({ redact: true });
   const graph = (heap) => heap.nodes.map(({ type, id, size, edges }) => [type, id, size, edges.map(({ to }) => to.id)]);

@@ -11,7 +11,12 @@ const MARK = 'HeapProfiler.lastSeenObjectId';
 function birthplaces(heap, className, depth) {
   const counts = {};
   for (const { trace } of heap.instances(className)) {
-    const place = trace ? trace.stack.filter((name) => name !== className).slice(0, depth).join(' < ') : 'untracked';
+    const place = trace
+      ? trace.stack
+          .filter((name) => name !== className)
+          .slice(0, depth)
+          .join(' < ')
+      : 'untracked';
     counts[place] = (counts[place] ?? 0) + 1;
   }
   return counts;
@@ -35,7 +40,11 @@ test('each survivor keeps its own stack and line, and the tree counts the dead t
     function south() { kept.push(sprout()); sprout(); }
     function plant() { for (let i = 0; i < 200; i++) { north(); if (i % 4 === 0) south(); } }`;
   const heap = await track(t, source, 'plant()');
-  assert.deepEqual(birthplaces(heap, 'Leaf', 3), { untracked: 1, 'sprout < north < plant': 200, 'sprout < south < plant': 50 });
+  assert.deepEqual(birthplaces(heap, 'Leaf', 3), {
+    untracked: 1,
+    'sprout < north < plant': 200,
+    'sprout < south < plant': 50,
+  });
 
   const { trace } = heap.instances('Leaf').find((leaf) => leaf.trace?.stack.includes('south'));
   assert.deepEqual([trace.info.name, trace.info.line], ['sprout', lineOf(source, 'function sprout')]);
@@ -57,7 +66,10 @@ test('stacks stay right through generators, async functions, callbacks and excep
     async function later() { await null; make(); }
     function all() { first(); second(); first(); recover(); indirect(); [1].forEach(function each() { make(); }); return later(); }`;
   const heap = await track(t, source, 'all()');
-  const stacks = heap.instances('Made').sort((a, b) => a.id - b.id).map(({ trace }) => trace.stack.join(' < '));
+  const stacks = heap
+    .instances('Made')
+    .sort((a, b) => a.id - b.id)
+    .map(({ trace }) => trace.stack.join(' < '));
   const count = (pattern) => stacks.filter((stack) => pattern.test(stack)).length;
   const expected = [
     [/^make < steps < (next < )?first < all/, 2],
@@ -94,7 +106,10 @@ test('the timeline shows growth, then that it was freed', async (t) => {
   const heap = await client.stopTracking();
   const marks = client.seen(MARK);
   assertNear(marks.at(-1).timestamp, Date.now(), 600_000, 'the last mark, in epoch milliseconds,');
-  assert.deepEqual(heap.samples.map((sample) => sample.last_assigned_id), marks.map((mark) => mark.lastSeenObjectId));
+  assert.deepEqual(
+    heap.samples.map((sample) => sample.last_assigned_id),
+    marks.map((mark) => mark.lastSeenObjectId),
+  );
   await client.evaluate('for (const end = Date.now() + 150; Date.now() < end; );');
   assert.equal(client.seen(MARK).length, marks.length, 'no marks after the stop');
 });
@@ -126,7 +141,13 @@ test('recording changes no size', async (t) => {
     await client.evaluate('work()');
     const { nodes } = await client.takeSnapshot();
     const { usedSize } = await client.call('Runtime.getHeapUsage');
-    return { usedSize, sizes: nodes.filter((node) => node.type !== 'native').map(({ type, size }) => `${type} ${size}`).sort() };
+    return {
+      usedSize,
+      sizes: nodes
+        .filter((node) => node.type !== 'native')
+        .map(({ type, size }) => `${type} ${size}`)
+        .sort(),
+    };
   }
   const recorded = await census(async (client) => {
     await client.startTracking();

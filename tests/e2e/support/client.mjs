@@ -62,7 +62,10 @@ export class Client {
     const id = this.#nextId++;
     if (this.socket.readyState !== WebSocket.OPEN) return Promise.resolve(this.#lost(id));
     this.socket.send(JSON.stringify({ id, method, params }));
-    const timer = setTimeout(() => this.#settle({ id, error: { message: 'gave up waiting for the reply' } }), PATIENCE_MS);
+    const timer = setTimeout(
+      () => this.#settle({ id, error: { message: 'gave up waiting for the reply' } }),
+      PATIENCE_MS,
+    );
     return new Promise((resolve) => this.#open.set(id, { method, resolve, timer }));
   }
 
@@ -113,12 +116,16 @@ export class Client {
 
   /** Waits for a condition, and fails at once if the connection ends first. */
   until(what, condition, options) {
-    return until(what, async () => {
-      const wasClosed = this.socket.readyState === WebSocket.CLOSED;
-      const value = await condition();
-      if (!value && wasClosed) throw new Error(`the connection closed before ${what}`);
-      return value;
-    }, options);
+    return until(
+      what,
+      async () => {
+        const wasClosed = this.socket.readyState === WebSocket.CLOSED;
+        const value = await condition();
+        if (!value && wasClosed) throw new Error(`the connection closed before ${what}`);
+        return value;
+      },
+      options,
+    );
   }
 
   /** Drops the connection without a closing handshake. */

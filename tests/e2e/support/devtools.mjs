@@ -6,8 +6,13 @@ import { PATIENCE_MS, until } from './wait.mjs';
 
 const BROWSERS = ['chromium', 'google-chrome', 'chromium-browser'];
 // The browser has no business with any server but the VM.
-const OFFLINE = ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--disable-quic',
-  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost'];
+const OFFLINE = [
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+  '--disable-quic',
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost',
+];
 
 function findBrowser() {
   const onPath = BROWSERS.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)));
@@ -106,10 +111,14 @@ export class DevTools {
     // A tip would otherwise cover the first recording.
     await page.evaluate("localStorage.setItem('hide-shortcuts-dialog-for-test', 'true')");
     await this.find('tab', 'Performance').click();
-    await this.#record(/^Record$/, async () => {
-      await this.read(page.locator('.timeline-status-dialog'), /Tracing|Profiling/);
-      await action();
-    }, /^Stop$/);
+    await this.#record(
+      /^Record$/,
+      async () => {
+        await this.read(page.locator('.timeline-status-dialog'), /Tracing|Profiling/);
+        await action();
+      },
+      /^Stop$/,
+    );
     await this.find('tab', 'Bottom-up').click();
   }
 
@@ -144,7 +153,9 @@ export class DevTools {
   async selectInstance(className) {
     await (await this.filter(className)).click({ position: { x: 200, y: 8 } });
     await this.page.keyboard.press('ArrowRight');
-    const row = this.rows().filter({ hasText: new RegExp(`${className}\\s*@`) }).first();
+    const row = this.rows()
+      .filter({ hasText: new RegExp(`${className}\\s*@`) })
+      .first();
     await row.click({ position: { x: 200, y: 8 } });
     return row;
   }
@@ -156,7 +167,9 @@ export class DevTools {
 
   async contextMenu(element, item) {
     // A native menu would be out of the page's reach.
-    await this.page.evaluate(`import('./ui/legacy/legacy.js').then((ui) => { ui.ContextMenu.ContextMenu.useSoftMenu = true; })`);
+    await this.page.evaluate(
+      `import('./ui/legacy/legacy.js').then((ui) => { ui.ContextMenu.ContextMenu.useSoftMenu = true; })`,
+    );
     await element.click({ button: 'right' });
     await this.find('menuitem', item).click();
   }

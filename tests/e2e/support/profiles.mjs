@@ -54,7 +54,9 @@ export const sampledBytes = (node) => node.selfSize + sum(node.children.map(samp
 
 /** The bytes that the function called `name` and its callees allocated. */
 export const sampledBytesUnder = (node, name) =>
-  node.callFrame.functionName === name ? sampledBytes(node) : sum(node.children.map((child) => sampledBytesUnder(child, name)));
+  node.callFrame.functionName === name
+    ? sampledBytes(node)
+    : sum(node.children.map((child) => sampledBytesUnder(child, name)));
 
 /** The timeline's bars as a client now sees them: interval -> { count, size }. */
 export function timelineBars(client) {

@@ -238,7 +238,11 @@ export class Snapshot {
       this.#firstEdge[row + 1] = this.#firstEdge[row] + this.#nodes.get(row, 'edge_count');
     }
     assert.equal(this.#firstEdge[node_count], edge_count, 'the sum of the edge counts');
-    assert.equal(ids.sort().find((id, at) => id === ids[at + 1]), undefined, 'two nodes have this id');
+    assert.equal(
+      ids.sort().find((id, at) => id === ids[at + 1]),
+      undefined,
+      'two nodes have this id',
+    );
   }
 
   #checkEdges() {

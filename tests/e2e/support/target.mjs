@@ -2,7 +2,16 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readFileSync, readdirSync, readlinkSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  readdirSync,
+  readlinkSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import http from 'node:http';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -57,17 +66,24 @@ export class Target {
 
   /** The names in the program's folder, or in one below it, that end in `ending`. */
   list(ending = '', folder = '.') {
-    return readdirSync(this.path(folder)).filter((name) => name.endsWith(ending)).sort();
+    return readdirSync(this.path(folder))
+      .filter((name) => name.endsWith(ending))
+      .sort();
   }
 
   /** Waits for a condition, and fails at once if the program ends first. */
   until(what, condition, options) {
-    return until(what, async () => {
-      const { status } = this;
-      const value = await condition();
-      if (!value && status) throw new Error(`ended (${status.signal ?? status.code}) before ${what}:\n${this.stderr}`);
-      return value;
-    }, options);
+    return until(
+      what,
+      async () => {
+        const { status } = this;
+        const value = await condition();
+        if (!value && status)
+          throw new Error(`ended (${status.signal ?? status.code}) before ${what}:\n${this.stderr}`);
+        return value;
+      },
+      options,
+    );
   }
 
   /** Waits until stdout matches, and returns the match. */
@@ -117,13 +133,15 @@ export class Target {
   /** The program's open descriptors beyond the standard three: [{ fd, path }]. */
   descriptors() {
     const folder = `/proc/${this.process.pid}/fd`;
-    return readdirSync(folder).filter((fd) => fd > 2).flatMap((fd) => {
-      try {
-        return [{ fd, path: readlinkSync(join(folder, fd)) }];
-      } catch {
-        return []; // Closed since it was listed.
-      }
-    });
+    return readdirSync(folder)
+      .filter((fd) => fd > 2)
+      .flatMap((fd) => {
+        try {
+          return [{ fd, path: readlinkSync(join(folder, fd)) }];
+        } catch {
+          return []; // Closed since it was listed.
+        }
+      });
   }
 
   /** Sets a soft limit of the running program, such as nofile. */

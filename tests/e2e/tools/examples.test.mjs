@@ -29,14 +29,18 @@ test('the example clients', async (t) => {
 
   await t.test('timeline.mjs saves the stacks of the leaked sessions', (t) =>
     record(t, 'timeline.mjs', (client) =>
-      Snapshot.fromFile(client.path('out')).instances('Session').some(({ trace }) => trace?.stack.includes('handleRequest')),
-    ));
+      Snapshot.fromFile(client.path('out'))
+        .instances('Session')
+        .some(({ trace }) => trace?.stack.includes('handleRequest')),
+    ),
+  );
 
   await t.test('cpu-profile.mjs names the hot spot', (t) =>
     record(t, 'cpu-profile.mjs', (client) => {
       const sampled = new CpuProfile(JSON.parse(client.read('out'))).count(/^editDistance/);
       return sampled > 0 && /samples +editDistance .*leaky-server\.js:\d+/.test(client.stdout);
-    }));
+    }),
+  );
 
   await t.test('snapshot.mjs saves a snapshot', async (t) => {
     const client = await run(t, 'snapshot.mjs');
