@@ -66,13 +66,14 @@ void JsonScanner::fail(std::string_view expected) const {
 }
 
 std::uint64_t JsonScanner::integer() {
-  if (!is_digit(peek())) fail("a whole number of 0 or more");
+  const bool is_negative = accept('-');
+  if (!is_digit(peek_byte())) fail("a whole number");
   std::uint64_t value = 0;
   for (int digits = 0; is_digit(peek_byte()); ++digits) {
     if (digits == max_digits) fail("a smaller number");
     value = value * 10 + (*next_++ - '0');
   }
-  return value;
+  return is_negative ? static_cast<std::uint32_t>(-value) : value;
 }
 
 JsonScanner::Batch JsonScanner::integers(std::span<std::uint64_t> out) {

@@ -39,6 +39,7 @@ class JsonScanner {
     return false;
   }
 
+  /// A negative number wraps to 32 bits, as it does in DevTools.
   std::uint64_t integer();
   /// Reads items of an array that has at least one left, until `out` is full or the array ends.
   struct Batch {

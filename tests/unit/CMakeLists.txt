@@ -31,3 +31,4 @@ porthole_unit_tests(agent FOLDERS agent agent/c agent/checks agent/cpu agent/dom
 target_include_directories(agent_tests PRIVATE ${PROJECT_SOURCE_DIR}/agent)
 porthole_unit_tests(analysis FOLDERS analysis/* LIBRARIES porthole_analysis)
 porthole_unit_tests(vmcore FOLDERS vmcore/* LIBRARIES demovm_engine)
+porthole_unit_tests(cli FOLDERS cli LIBRARIES porthole_commands)

@@ -34,30 +34,41 @@ HeapDiff compare(const Census& before, const Census& after) {
   const std::vector<Change*> old_rows = rows_for(before);
   const std::vector<Change*> new_rows = rows_for(after);
 
-  std::size_t kept = 0;
-  std::size_t reclassified = 0;
-  auto old_object = before.objects.begin();
-  auto new_object = after.objects.begin();
-  while (old_object != before.objects.end() || new_object != after.objects.end()) {
-    const bool has_old = old_object != before.objects.end();
-    const bool has_new = new_object != after.objects.end();
-    if (!has_new || (has_old && old_object->id < new_object->id)) {
-      Change& row = *old_rows[old_object->class_index];
-      row.freed += 1;
-      row.freed_size += old_object++->size;
-    } else if (!has_old || new_object->id < old_object->id) {
-      Change& row = *new_rows[new_object->class_index];
-      row.added += 1;
-      row.added_size += new_object++->size;
-    } else {
-      Change& row = *new_rows[new_object->class_index];
-      kept += 1;
-      reclassified += &row == old_rows[old_object->class_index] ? 0 : 1;
-      row.resized += static_cast<std::int64_t>(new_object++->size - old_object++->size);
-    }
-  }
+  const auto count_freed = [&](const Census::Object& object) {
+    old_rows[object.class_index]->freed += 1;
+    old_rows[object.class_index]->freed_size += static_cast<std::int64_t>(object.size);
+  };
+  const auto count_added = [&](const Census::Object& object) {
+    new_rows[object.class_index]->added += 1;
+    new_rows[object.class_index]->added_size += static_cast<std::int64_t>(object.size);
+  };
 
-  HeapDiff diff{.ids_agree = reclassified <= kept / 2};
+  bool has_shared_id = false;
+  bool has_reused_id = false;
+  auto then = before.objects.begin();
+  for (const Census::Object& now : after.objects) {
+    for (; then != before.objects.end() && then->id < now.id; ++then) count_freed(*then);
+    if (then == before.objects.end() || then->id != now.id) {
+      count_added(now);
+      continue;
+    }
+    has_shared_id = true;
+    const Change& old_row = *old_rows[then->class_index];
+    Change& row = *new_rows[now.class_index];
+    if (&row == &old_row) {
+      row.resized += static_cast<std::int64_t>(now.size - then->size);
+    } else {
+      // An object can change its class, but never to or from a function.
+      has_reused_id |=
+          (row.heap_class.name == "Function") != (old_row.heap_class.name == "Function");
+      count_freed(*then);
+      count_added(now);
+    }
+    ++then;
+  }
+  std::for_each(then, before.objects.end(), count_freed);
+
+  HeapDiff diff{.ids_agree = has_shared_id && !has_reused_id};
   for (const auto& [heap_class, change] : changes) {
     if (change.added == 0 && change.freed == 0 && change.resized == 0) continue;
     diff.classes.push_back(change);

@@ -37,7 +37,7 @@ struct HeapDiff {
 
   Change total;
   std::vector<Change> classes;  // Those that changed, largest growth first.
-  /// False if so many ids name different classes that the snapshots must be of different runs.
+  /// False if the objects were plainly numbered afresh in between.
   bool ids_agree = true;
 };
 

@@ -120,8 +120,9 @@ Growth judge(const GroupHistory& history) {
   const Trend objects(history, [](const Point& p) { return p.size.objects; });
   const Trend survivors(history, [](const Point& p) { return p.survivors; });
   const bool is_mostly_turnover = objects.total() * 4 < survivors.total();
-  if (objects.is_steady() && survivors.rises() == stretches && !is_mostly_turnover) {
-    return Growth::MoreObjects;
+  if (objects.is_steady()) {
+    const bool do_they_stay = survivors.rises() == stretches && !is_mostly_turnover;
+    return do_they_stay ? Growth::MoreObjects : Growth::Refilled;
   }
 
   const GroupSize& first = history.points.front().size;

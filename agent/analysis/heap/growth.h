@@ -52,12 +52,13 @@ std::vector<GroupHistory> trace_histories(std::span<const Observation> window);
 
 enum class Growth : std::uint8_t {
   None,
+  Refilled,  // More objects each time, but never the same ones.
   MoreObjects,
   BiggerObjects,  // An array of numbers, say, or a string that is appended to.
 };
 
-/// A pool, a full cache and a buffer that gets flushed are all Growth::None: what they took in
-/// early has died since, or made room by pushing something older out.
+/// A pool, a full cache and a buffer that gets flushed do not grow: what they took in early has
+/// died since, or made room by pushing something older out.
 Growth judge(const GroupHistory& history);
 
 }  // namespace porthole::analysis

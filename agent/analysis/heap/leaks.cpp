@@ -33,17 +33,32 @@ double per_round(const GroupHistory& history, std::int64_t GroupSize::* quantity
          static_cast<double>(last.rounds - first.rounds);
 }
 
+/// By group. A buffer whose flushes keep time with the snapshots looks bigger at each, and only
+/// its contents give it away.
+std::vector<Growth> judge_all(const PathGroups& groups, std::span<const GroupHistory> histories) {
+  std::vector<Growth> verdicts(histories.size());
+  for (GroupIndex group = 1; group < histories.size(); ++group) {
+    verdicts[group] = judge(histories[group]);
+    if (verdicts[group] != Growth::Refilled) continue;
+    verdicts[group] = Growth::None;
+    Growth& container = verdicts[groups.all()[group].parent];
+    if (container == Growth::BiggerObjects) container = Growth::None;
+  }
+  return verdicts;
+}
+
 std::vector<Case> gather_cases(const PathGroups& groups, std::span<const GroupHistory> histories) {
   struct Place {
     Case* found = nullptr;
     std::size_t outermost = 0;
   };
+  const std::vector<Growth> verdicts = judge_all(groups, histories);
   std::map<GroupIndex, Case> by_container;
   std::vector<Place> places(histories.size());
   for (GroupIndex group = 1; group < histories.size(); ++group) {
     const GroupIndex parent = groups.all()[group].parent;
     const Place above = places[group] = places[parent];
-    const Growth growth = judge(histories[group]);
+    const Growth growth = verdicts[group];
     if (growth == Growth::None) continue;
 
     const bool is_outermost = above.found == nullptr;
@@ -167,7 +182,16 @@ std::vector<Leak> LeakFinder::add(const HeapSnapshot& snapshot, std::uint64_t ro
   const Reporter reporter(tree, groups, histories, cases);
   std::vector<Leak> leaks;
   leaks.reserve(cases.size());
-  for (const Case& found : cases) leaks.push_back(reporter.report(found));
+  for (const Case& found : cases) {
+    Leak& leak = leaks.emplace_back(reporter.report(found));
+    // V8 loses stacks, so what an earlier snapshot knew is kept.
+    const auto earlier = std::ranges::find(last_leaks_, leak.path, &Leak::path);
+    if (!leak.culprit.site && earlier != last_leaks_.end()) {
+      leak.culprit.site = earlier->culprit.site;
+      leak.culprit.stack = earlier->culprit.stack;
+    }
+  }
+  last_leaks_ = leaks;
   return leaks;
 }
 

@@ -43,6 +43,7 @@ class LeakFinder {
 
  private:
   std::vector<Observation> window_;
+  std::vector<Leak> last_leaks_;
 };
 
 }  // namespace porthole::analysis

@@ -129,19 +129,22 @@ class PathGroups::Builder {
           return out_.group_of_[above];
         }
         if (period != 0) {
-          for (std::size_t i = 0; i <= period; ++i) above = tree_.step(above).owner;
           is_in_list_[node] = true;
-          return group_below(above, kind_of(node));
+          // The other kinds of node in a cycle of steps share the owner of the first.
+          if (is_in_list_[owner]) {
+            return group_below(out_.groups_[out_.group_of_[owner]].parent, kind_of(node));
+          }
+          for (std::size_t i = 0; i <= period; ++i) above = tree_.step(above).owner;
+          return group_below(out_.group_of_[above], kind_of(node));
         }
         period = distance;
       }
       above = tree_.step(above).owner;
     }
-    return group_below(owner, hash);
+    return group_below(out_.group_of_[owner], hash);
   }
 
-  GroupIndex group_below(NodeIndex owner, std::uint64_t hash) {
-    const GroupIndex parent = out_.group_of_[owner];
+  GroupIndex group_below(GroupIndex parent, std::uint64_t hash) {
     const std::uint64_t signature = combine(out_.groups_[parent].signature, hash);
     const auto [entry, is_new] = by_signature_.try_emplace(signature, out_.groups_.size());
     if (is_new) out_.groups_.push_back({parent, signature});

@@ -79,7 +79,7 @@ void run(const Options& options) {
   if (!diff.ids_agree) {
     fmt::print(stderr,
                "porthole: these snapshots do not share their ids, so only the changes in size and "
-               "count mean anything\n");
+               "count mean anything; `porthole record snapshot --baseline` saves two that do\n");
   }
 
   if (!options.report.json) return print_diff(diff, scripts, options.report);
@@ -101,11 +101,12 @@ void run(const Options& options) {
 
 void add_diff(CommandLine& line) {
   const auto options = std::make_shared<Options>();
-  Command command =
-      line.add("diff", "List what was added and freed between two snapshots",
-               R"(Objects are matched by id, so both snapshots must be of one run of the program.
+  Command command = line.add(
+      "diff", "List what was added and freed between two snapshots",
+      R"(Objects are matched by id, and a runtime keeps its ids only while a client stays attached.
 
 Examples:
+  porthole record snapshot 127.0.0.1:9229 --baseline before.heapsnapshot --for 1m -o after.heapsnapshot
   porthole diff before.heapsnapshot after.heapsnapshot
   porthole diff before.heapsnapshot after.heapsnapshot --json | jq .size_change)");
   command.required("A", options->before, "The earlier snapshot")

@@ -25,7 +25,7 @@ struct Options {
 };
 
 std::string format_rate(double amount, std::string_view noun) {
-  const bool is_whole = amount >= 100 || std::abs(amount - std::round(amount)) < 0.005 * amount;
+  const bool is_whole = amount >= 100 || std::abs(amount - std::round(amount)) < 0.02 * amount;
   return is_whole ? counted(std::llround(amount), noun) : fmt::format("{:.3g} {}s", amount, noun);
 }
 
@@ -123,7 +123,7 @@ void add_leaks(CommandLine& line) {
   const auto options = std::make_shared<Options>();
   Command command = line.add(
       "leaks", "Name what keeps growing in a running program, where it is made and what holds it",
-      R"(--run evaluates its expression up to 14,000 times, so that any cache has time to fill.
+      R"(--run evaluates its expression up to 13,000 times, so that any cache has time to fill.
 Exits with 1 for a leak, 0 for none and 2 for an error.
 
 Examples:

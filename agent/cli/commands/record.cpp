@@ -16,42 +16,51 @@ struct Options {
   std::string kind;
   std::string target;
   std::string output;
+  std::string baseline;
   std::chrono::milliseconds duration{0};
   std::size_t interval = 0;
 };
+
+constexpr std::string_view take_snapshot = "HeapProfiler.takeHeapSnapshot";
+
+void commit(OutputFile& file, const std::string& path) {
+  file.commit();
+  fmt::print(stderr, "Saved {} to {}\n", format_bytes(file.bytes_written()), printable(path));
+}
 
 class Recorder {
  public:
   explicit Recorder(const Options& options) : options_(options), client_(options.target) {
     client_.catch_interrupts();
-    output_.emplace(options.output);
   }
 
   void record() {
+    // A path that cannot be written should fail before the recording, not after it.
+    OutputFile file(options_.output);
     if (options_.kind == "snapshot") {
-      if (options_.duration.count() > 0) let_program_run();
-      save_snapshot("HeapProfiler.takeHeapSnapshot");
+      if (!options_.baseline.empty()) save_baseline();
+      if (!options_.baseline.empty() || options_.duration.count() > 0) let_program_run();
+      write_snapshot(take_snapshot, file);
     } else if (options_.kind == "allocations") {
       client_.call("HeapProfiler.enable");
       client_.call("HeapProfiler.startTrackingHeapObjects", R"({"trackAllocations":true})");
       let_program_run();
-      save_snapshot("HeapProfiler.stopTrackingHeapObjects");
+      write_snapshot("HeapProfiler.stopTrackingHeapObjects", file);
     } else if (options_.kind == "heap-sample") {
       client_.call("HeapProfiler.enable");
       client_.call("HeapProfiler.startSampling", interval_as("samplingInterval"));
       let_program_run();
-      save_profile("HeapProfiler.stopSampling");
+      write_profile("HeapProfiler.stopSampling", file);
     } else {
       client_.call("Profiler.enable");
-      if (options_.interval > 0)
+      if (options_.interval > 0) {
         client_.call("Profiler.setSamplingInterval", interval_as("interval"));
+      }
       client_.call("Profiler.start");
       let_program_run();
-      save_profile("Profiler.stop");
+      write_profile("Profiler.stop", file);
     }
-    output_->commit();
-    fmt::print(stderr, "Saved {} to {}\n", format_bytes(output_->bytes_written()),
-               printable(options_.output));
+    commit(file, options_.output);
   }
 
  private:
@@ -67,29 +76,44 @@ class Recorder {
     client_.wait(is_timed ? std::optional(options_.duration) : std::nullopt, &progress);
   }
 
-  void save_snapshot(std::string_view method) {
+  void save_baseline() {
+    OutputFile file(options_.baseline);
+    write_snapshot(take_snapshot, file);
+    commit(file, options_.baseline);
+  }
+
+  void write_snapshot(std::string_view method, OutputFile& file) {
     Progress progress("Taking the snapshot");
     SnapshotStream stream(client_, method, R"({"reportProgress":true})", &progress);
     std::vector<char> buffer(std::size_t{1} << 16);
     while (const std::size_t size = stream.read(buffer)) {
-      output_->write({buffer.data(), size});
-      progress.update("Received " + format_bytes(output_->bytes_written()));
+      file.write({buffer.data(), size});
+      progress.update("Received " + format_bytes(file.bytes_written()));
     }
-    if (output_->bytes_written() == 0) throw std::runtime_error("the target sent no snapshot");
+    if (file.bytes_written() == 0) throw std::runtime_error("the target sent no snapshot");
   }
 
-  void save_profile(std::string_view method) {
+  void write_profile(std::string_view method, OutputFile& file) {
     const cdp::JsonDocument reply = client_.call(method);
     std::string text;
     cdp::JsonWriter json(text);
     formats::field(formats::field(reply.root(), "result"), "profile").write(json);
-    output_->write(text);
+    file.write(text);
   }
 
   const Options& options_;
   Client client_;
-  std::optional<OutputFile> output_;  // Opened once Ctrl-C can no longer leave a draft behind.
 };
+
+void check(const Options& options) {
+  if (options.interval > 0 && options.kind != "cpu" && options.kind != "heap-sample") {
+    throw std::runtime_error("--interval is for cpu and heap-sample");
+  }
+  if (options.baseline.empty()) return;
+  if (options.kind != "snapshot") throw std::runtime_error("--baseline is for snapshot");
+  if (options.baseline == options.output)
+    throw std::runtime_error("--baseline needs a file of its own");
+}
 
 }  // namespace
 
@@ -114,10 +138,9 @@ Examples:
       .option("--for", options->duration, "How long to record, or to wait before a snapshot")
       .option("--interval", options->interval,
               "Between samples: microseconds for cpu, bytes for heap-sample")
+      .option("--baseline", options->baseline, "Also save a snapshot at the start, for `diff`")
       .on_run([options] {
-        if (options->interval > 0 && options->kind != "cpu" && options->kind != "heap-sample") {
-          throw std::runtime_error("--interval is for cpu and heap-sample");
-        }
+        check(*options);
         Recorder(*options).record();
         return ExitCode::Success;
       });

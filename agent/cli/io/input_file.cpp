@@ -12,8 +12,8 @@
 namespace porthole::cli {
 
 InputFile::InputFile(const std::string& path)
-    : file_(path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb"), gzclose),
-      progress_("Reading " + path) {
+    : file_(nullptr, gzclose), progress_("Reading " + path) {
+  file_.reset(path == "-" ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path.c_str(), "rb"));
   if (!file_) throw std::system_error(errno, std::generic_category(), "cannot open " + path);
   std::error_code error;
   const std::uintmax_t size = std::filesystem::file_size(path, error);

@@ -96,7 +96,7 @@ void run_round(Client& client, std::string_view params) {
   }
   // The inspector would keep the result alive, and that would be a leak of our own making.
   if (formats::field(result, "result").find("objectId")) {
-    client.send("Runtime.releaseObjectGroup", R"({"objectGroup":"porthole"})");
+    client.call("Runtime.releaseObjectGroup", R"({"objectGroup":"porthole"})");
   }
 }
 

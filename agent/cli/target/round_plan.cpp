@@ -35,17 +35,18 @@ bool RoundPlan::is_thorough() const {
 }
 
 void RoundPlan::advance(const Stretch& measured) {
-  // The first round pays for all that is set up once, so it says little about the next.
+  // The first round pays for all that is set up once, so it is no proof of a limit.
   const bool is_first = stretch_number_++ == 1;
   if (is_fixed_) return;
   const double load =
-      std::max({is_first ? 0 : measured.time.count() / max_seconds,
-                measured.added_objects / max_objects, measured.added_bytes / max_bytes});
+      std::max({measured.time.count() / max_seconds, measured.added_objects / max_objects,
+                measured.added_bytes / max_bytes});
   const double affordable = std::min<double>(max_rounds, rounds_ / std::max(load, 1e-9));
   const std::uint64_t wanted = rounds_ * factor;
-  const bool is_at_limit = stretches_at_limit_ > 0 || (!is_first && affordable <= wanted);
-  if (is_at_limit) ++stretches_at_limit_;
-  rounds_ = std::clamp<std::uint64_t>(affordable, 1, wanted);
+  if (!is_first && affordable <= wanted) ++stretches_at_limit_;
+  // Equal stretches could keep time with a buffer's flushes, and see it a little fuller each time.
+  const double shortened = affordable * (stretches_at_limit_ == 2 ? 0.79 : 1);
+  rounds_ = std::clamp<std::uint64_t>(shortened, 1, wanted);
 }
 
 }  // namespace porthole::cli

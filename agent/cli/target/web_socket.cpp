@@ -42,7 +42,8 @@ std::string path_in_listing(std::string_view listing) {
     const auto member = target.find("webSocketDebuggerUrl");
     if (!member) continue;
     // The rest of the URL may be wrong from here, as behind a tunnel.
-    return parse_address(formats::as_string(*member, "webSocketDebuggerUrl")).url_path;
+    const std::string_view url = formats::as_string(*member, "webSocketDebuggerUrl");
+    return std::string(url.substr(std::min(url.find('/', std::size("ws://")), url.size())));
   }
   return "";
 }
