@@ -73,10 +73,13 @@ class PathGroups::Builder {
   }
 
   void find_keys(std::span<const NodeIndex> siblings) {
+    // A runtime may label a Map's values with their keys.
+    const bool is_map = snapshot_.name(tree_.step(siblings.front()).owner) == "Map";
     for (const NodeIndex node : siblings) {
-      out_.is_keyed_[node] = is_reached_by(node, EdgeType::Element);
+      out_.is_keyed_[node] = is_reached_by(node, EdgeType::Element) ||
+                             (is_map && is_reached_by(node, EdgeType::Property));
     }
-    if (siblings.size() < odd_keys) return;
+    if (is_map || siblings.size() < odd_keys) return;
 
     std::vector<NodeIndex> properties;
     std::uint32_t odd_count = 0;

@@ -63,7 +63,8 @@ RetainerTree::Tier RetainerTree::tier_of(Link link) const {
   if (type == NodeType::Synthetic && is_engine_root(snapshot_.name(target))) return Tier::Engine;
   if (link.from == root_node) {
     // What a running function happens to hold says little about why an object stays.
-    const bool is_stack = snapshot_.name(target).find("stack") != std::string_view::npos;
+    const std::string_view name = snapshot_.name(target);
+    const bool is_stack = name.find("stack") != std::string_view::npos || name.ends_with("thread");
     return is_user_root(snapshot_, target) && !is_stack ? Tier::Program : Tier::Handles;
   }
   if (snapshot_.node_types[link.from] == NodeType::Synthetic &&

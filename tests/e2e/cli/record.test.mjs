@@ -57,7 +57,7 @@ for (const [name, vm] of Object.entries({ demovm, node: peer })) {
       assert.deepEqual([diff.ids_agree, row(diff, 'Session').added, row(diff, 'Session').freed], [true, 20, 1]);
       const { paths } = await report('why', after, 'Socket');
       assert.equal(paths[0].count, 69);
-      assert.match(paths[0].path, /^global\.cache -> Map\S* -> Session\.socket$/);
+      assert.match(paths[0].path, /^global\.cache -> Map -> Session\.socket$/);
       assert.match(await output('why', after, `@${paths[0].example_id}`), /^Socket: 1 object.*Session\.socket/s);
     });
 
