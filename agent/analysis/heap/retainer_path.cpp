@@ -119,7 +119,11 @@ class PathWriter {
     if (weak_map_edge(snapshot_, owner, edge) != WeakMapEdge::No) {
       return fmt::format("WeakMap.get({})", holder);
     }
-    if (is_any(node)) return holder == "Map" ? holder : holder + "[*]";
+    // Runtimes label a Map's values in different ways, if at all.
+    if (holder == "Map" && (is_any(node) || (type == EdgeType::Internal && name == "value"))) {
+      return holder;
+    }
+    if (is_any(node)) return holder + "[*]";
     if (type == EdgeType::Element)
       return fmt::format("{}[{}]", holder, snapshot_.edge_labels[edge]);
     if (type != EdgeType::Property) return fmt::format("{}[[{}]]", holder, name);
