@@ -39,6 +39,15 @@ HashTable* HashTable::rebuild(Heap& heap, Handle<HashTable> table) {
 HashTable::Entry& HashTable::add(Heap& heap, Value key, uint32_t hash, Value value,
                                  uint8_t attributes) {
   assert(!is_full());
+  // Or a key that is removed and added over and over would make its chain ever longer.
+  for (uint32_t* link = &bucket(hash); count != used && *link != 0;) {
+    Entry& linked = entries()[*link - 1];
+    if (linked.key.is_hole()) {
+      *link = linked.next;
+    } else {
+      link = &linked.next;
+    }
+  }
   Entry& entry = *new (trailing<Entry>(this) + used) Entry{{}, {}, hash, attributes, bucket(hash)};
   entry.key.set(heap, key);
   entry.value.set(heap, value);
