@@ -263,6 +263,7 @@ TEST_CASE("stress moves young and old cells alike") {
 TEST_CASE("locals stay rooted in containers, whatever order they go in") {
   Vm vm;
   std::vector<Local<String>> strings;
+  strings.reserve(10);  // Too few, so that growing copies them too.
   for (int i = 0; i < 100; ++i) strings.push_back(new_string(vm, "text " + std::to_string(i)));
   strings.erase(strings.begin(), strings.begin() + 50);
   vm.heap.collect(Collection::Full);
