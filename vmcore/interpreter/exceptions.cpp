@@ -57,9 +57,10 @@ std::string format_stack(Vm& vm, Value skip_through, size_t max_frames) {
   std::string text;
   for (; frame && max_frames > 0; frame = frame->caller, --max_frames) {
     const std::string callee = describe_callee(vm, *frame);
-    const std::string location = describe_location(*frame);
     text += "\n    at ";
-    text += callee.empty() ? location : callee + " (" + location + ')';
+    if (!callee.empty()) text += callee + " (";
+    text += describe_location(*frame);
+    if (!callee.empty()) text += ')';
   }
   return text;
 }
