@@ -41,8 +41,8 @@ const char* kind_name(CellKind kind) {
 
 const char* root_group_name(RootGroup group) {
   static constexpr std::array<const char*, root_group_count> names{
-      "Stack roots", "Handles", "Globals",    "Builtins", "Scripts",
-      "Timers",      "Modules", "Microtasks", "Inspector"};
+      "(stack)",  "(handles)", "(globals)",    "(built-ins)", "(scripts)",
+      "(timers)", "(modules)", "(microtasks)", "(inspector)"};
   return names.at(static_cast<size_t>(group));
 }
 
