@@ -25,6 +25,7 @@ TEST_CASE("every function is listed, under the name that a profile shows") {
     const table = { get size() {}, run: () => {} };
     class Shape { #area() {} field = 1; })");
   std::vector<std::string> names;
+  names.reserve(script.functions.size());
   for (const Bytecode& function : script.functions) {
     names.push_back(TextView(function.display_name()).to_utf8());
   }
