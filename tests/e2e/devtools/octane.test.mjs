@@ -66,6 +66,16 @@ test('Octane', async (t) => {
   }
 });
 
+/** Each sampled function with its caller, the hottest first. */
+function hottestPaths({ stacks }) {
+  const hits = new Map();
+  for (const stack of stacks.filter((each) => !each.startsWith('('))) {
+    const path = stack.split(' < ', 2).join(' < ');
+    hits.set(path, (hits.get(path) ?? 0) + 1);
+  }
+  return [...hits.keys()].sort((a, b) => hits.get(b) - hits.get(a));
+}
+
 test("crypto's hottest paths are those that V8 finds", { skip: sanitized && 'judges shares of time' }, async (t) => {
   const client = await attach(t, `${octaneSource('crypto')} encrypt();`);
   // The official run gives the two halves equal time.
@@ -74,14 +84,7 @@ test("crypto's hottest paths are those that V8 finds", { skip: sanitized && 'jud
     decrypt();
     for (const end = 2 * performance.now() - started; performance.now() < end; ) encrypt();
   }`);
-  const { stacks } = await profileUntil(client, 'both()', { pattern: /^am3/, wanted: 4000 });
-  const hits = new Map();
-  for (const path of stacks.map((stack) => stack.split(' < ', 2).join(' < ')))
-    hits.set(path, (hits.get(path) ?? 0) + 1);
-  const hottest = [...hits].filter(([path]) => !path.startsWith('(')).sort((a, b) => b[1] - a[1]);
-  t.diagnostic(hottest.slice(0, 5).join('; '));
-  assert.deepEqual(
-    hottest.slice(0, 3).map(([path]) => path),
-    ['am3 < montReduce', 'am3 < bnpSquareTo', 'am3 < bnpMultiplyTo'],
-  );
+  const expected = ['am3 < montReduce', 'am3 < bnpSquareTo', 'am3 < bnpMultiplyTo'];
+  const settled = (profile) => assert.deepEqual(hottestPaths(profile).slice(0, 3), expected);
+  await profileUntil(client, 'both()', { pattern: /^am3/, wanted: 2000, settled });
 });

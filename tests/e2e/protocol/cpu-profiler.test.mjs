@@ -21,8 +21,9 @@ test('time is split between callers as the work is', async (t) => {
     function major() { spin(300); }
     function minor() { spin(100); }
     function work() { for (let i = 0; i < 50; i++) { major(); minor(); } }`;
-  const profile = await profileUntil(await attach(t, source), 'work()', { pattern: /^spin/, wanted: 2000 });
-  assertNear(profile.count(/^spin < minor < work/) / profile.count(/^spin/), 0.25, 0.12, "minor's share");
+  const settled = (profile) =>
+    assertNear(profile.count(/^spin < minor < work/) / profile.count(/^spin/), 0.25, 0.05, "minor's share");
+  const profile = await profileUntil(await attach(t, source), 'work()', { pattern: /^spin/, wanted: 2000, settled });
   assert.equal(profile.nodesOf('spin').length, 2, 'one node for each way there');
   const { lineNumber, url, scriptId } = profile.nodesOf('major')[0].callFrame;
   assert.deepEqual([lineNumber + 1, typeof scriptId], [lineOf(source, 'function major'), 'string']);
@@ -41,9 +42,11 @@ test('straight-line code is charged to its own line', async (t) => {
       return x;
     }
     function work() { for (let i = 0; i < 100; i++) lines(i); }`;
-  const profile = await profileUntil(await attach(t, source), 'work()', { pattern: /^lines/, wanted: 2000 });
-  const [long, short] = ['// long', '// short'].map((mark) => profile.ticksOn('lines', lineOf(source, mark)));
-  assertNear(short / (long + short), 0.25, 0.12, "the short line's share");
+  function settled(profile) {
+    const [long, short] = ['// long', '// short'].map((mark) => profile.ticksOn('lines', lineOf(source, mark)));
+    assertNear(short / (long + short), 0.25, 0.05, "the short line's share");
+  }
+  await profileUntil(await attach(t, source), 'work()', { pattern: /^lines/, wanted: 2000, settled });
 });
 
 test('no sample skips or invents a caller', async (t) => {

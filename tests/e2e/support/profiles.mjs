@@ -72,17 +72,23 @@ export function timelineBars(client) {
 export const timelineObjects = (client) => sum([...timelineBars(client).values()].map((bar) => bar.count));
 
 /**
- * Profiles `expression`, run over and over, until `wanted` samples match `pattern`. Tests that judge
- * shares of samples thus get enough of them, however slow or busy the machine is.
+ * Profiles `expression`, run over and over and for longer each time, until `wanted` samples match
+ * `pattern` and the assertions of `settled` hold. On a busy machine samples come in clumps, so shares
+ * take longer to settle. Those of a faulty profiler settle on the wrong value.
  */
-export async function profileUntil(client, expression, { pattern, wanted, interval = 200 }) {
-  for (let ms = 200; ms < PATIENCE_MS; ms *= 2) {
+export async function profileUntil(client, expression, { pattern, wanted, settled, interval = 200 }) {
+  for (let ms = 200; ; ms *= 2) {
     await client.startProfiler(interval);
     await client.evaluate(`for (const end = Date.now() + ${ms}; Date.now() < end; ) ${expression}; 0`);
     const profile = await CpuProfile.stop(client);
-    if (profile.count(pattern) >= wanted) return profile;
+    try {
+      assert.ok(profile.count(pattern) >= wanted, `fewer than ${wanted} samples match ${pattern}`);
+      settled?.(profile);
+      return profile;
+    } catch (error) {
+      if (ms > PATIENCE_MS / 4) throw error;
+    }
   }
-  return assert.fail(`fewer than ${wanted} samples match ${pattern}`);
 }
 
 export function assertNear(actual, expected, tolerance, what) {

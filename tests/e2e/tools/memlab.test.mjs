@@ -7,6 +7,9 @@ import analysis from '@memlab/heap-analysis';
 import { TAKE_SNAPSHOT, chunkTexts } from '../support/client.mjs';
 import { openShop } from '../support/shop.mjs';
 
+/** The names along the shortest path that memlab has found from the root. */
+const pathTo = ({ pathEdge }) => (pathEdge ? `${pathTo(pathEdge.fromNode)} ${pathEdge.name_or_index}` : '');
+
 test('memlab finds the growing class, and the path that retains it', async (t) => {
   core.config.muteConsole = true;
   const shop = await openShop(t);
@@ -27,9 +30,9 @@ test('memlab finds the growing class, and the path that retains it', async (t) =
   assert.match(largest.shape, /^Session/);
 
   const heap = await analysis.getFullHeapFromFile(files.at(-1));
-  const path = [];
-  for (let edge = heap.getNodeById(largest.examples.at(-1)).pathEdge; edge; edge = edge.fromNode.pathEdge) {
-    path.unshift(edge.name_or_index);
-  }
-  assert.match(path.join(' '), /priceFeed listeners \d+ bound_this$/);
+  const sessions = [];
+  heap.nodes.forEach((node) => void (node.type === 'object' && node.name === 'Session' && sessions.push(node)));
+  // One may belong to a request that was being served, and so be held by the stack.
+  const leaked = sessions.filter((session) => /priceFeed listeners \d+ bound_this$/.test(pathTo(session)));
+  assert.ok(leaked.length >= Math.max(1200, sessions.length - 1), pathTo(sessions[0]));
 });
