@@ -48,7 +48,7 @@ test('a module runs once, in its own scope, and may be part of a cycle', async (
 
 test('a module that fails says why, and is tried again', async (t) => {
   const source = `
-    for (const name of ['./absent', 'fs', './bad.json', './throws', './throws']) {
+    for (const name of ['./absent', 'net', './bad.json', './throws', './throws']) {
       try { require(name) } catch (error) { console.log(error.code, error.message) }
     }`;
   const { stdout } = await runScript(t, source, { 'bad.json': '{\n  "a": 1,\n}', 'throws.js': 'throw new Error("no")' });
@@ -57,4 +57,13 @@ test('a module that fails says why, and is tried again', async (t) => {
   assert.match(builtIn, /none of Node's built-in modules/);
   assert.match(json, /bad\.json: Unexpected token '}' .* \(line 3 column 1\)/);
   assert.deepEqual(thrown, ['undefined no', 'undefined no']);
+});
+
+test('fs, path and module load but refuse to work, unless a package has the name', async (t) => {
+  const source = `
+    require('module');
+    console.log(require('path').sep);
+    try { require('fs').readFileSync('main.js') } catch (error) { console.log(error.message) }`;
+  const { stdout } = await runScript(t, source, { 'node_modules/path/index.js': 'exports.sep = "/"' });
+  assert.match(stdout, /^\/\nfs\.readFileSync is not supported .*built-in modules/);
 });
