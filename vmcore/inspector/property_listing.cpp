@@ -156,6 +156,13 @@ class Lister {
     }
   }
 
+  /// With no prototype to clutter the view.
+  Local<Array> new_bare_array() {
+    const auto array = new_array(vm_);
+    set_prototype(vm_, array, Value::null());
+    return array;
+  }
+
   Local<Array> entries() {
     LocalList pairs(vm_);  // A collection may empty a weak table while the views are made.
     for_each_entry(object_, [&](Value key, Value value) {
@@ -163,7 +170,7 @@ class Lister {
       pairs.push_back(value);
       return true;
     });
-    const auto list = new_array(vm_);
+    const auto list = new_bare_array();
     for (size_t i = 0; i < pairs.size(); i += 2) {
       const bool is_pair = !pairs[i]->is_hole();
       const auto view = mirror_.new_view(is_pair ? Mirror::View::MapEntry : Mirror::View::SetEntry);
@@ -176,7 +183,7 @@ class Lister {
 
   /// Copies of the variables that a closure keeps alive, innermost first.
   Local<Array> scopes() {
-    const auto list = new_array(vm_);
+    const auto list = new_bare_array();
     Local<Context> context(vm_, object_->as<Function>()->context);
     for (; context.get() != nullptr; context = context->parent.get()) {
       const auto view = mirror_.new_view(Mirror::View::Scope);

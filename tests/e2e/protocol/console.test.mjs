@@ -20,6 +20,7 @@ test('expanding shows entries, scopes and private fields, while everything moves
 
   const entries = await expand(client, (await inside('prices'))['[[Entries]]']);
   assert.deepEqual([entries[0].description, entries[1].description], ['{"tea" => 3}', '{Account => 4}']);
+  assert.deepEqual(Object.keys(entries), ['0', '1', 'length']);
   const { key } = await expand(client, entries[1]);
   assert.equal((await expand(client, key))['#balance'].value, 7);
 

@@ -134,6 +134,7 @@ class FakeVm final : public Evaluator, public ScriptHost {
 
   std::vector<ScriptId> scripts() override {
     std::vector<ScriptId> ids;
+    ids.reserve(loaded.size());
     for (const auto& entry : loaded) ids.push_back(entry.first);
     return ids;
   }
