@@ -16,7 +16,7 @@ bool is_numbered(Label label) {
 std::vector<CheckedGraph::Node> CheckedGraph::finish() {
   std::vector<Node> objects = nodes_;
   std::erase_if(objects, [](const Node& node) { return node.address == Address::Null; });
-  std::ranges::stable_sort(objects, {}, &Node::address);
+  std::ranges::sort(objects, {}, &Node::address);
   check_extents(objects);
 
   const auto is_reported = [&](Address address) {

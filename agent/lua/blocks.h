@@ -26,8 +26,8 @@ inline std::size_t string_table_size(const Global& global) {
 /// Calls `visit(part, address, size)`.
 void for_each_part(const Object& object, const auto& visit) {
   const auto items = [&]<typename Item>(Part part, const Item* first, std::size_t count) {
-    // NOLINTNEXTLINE(bugprone-sizeof-expression): a function's children are pointers.
-    if (count != 0) visit(part, address_of(first), count * sizeof(Item));
+    const std::span all(first, count);
+    if (count != 0) visit(part, address_of(std::as_bytes(all).data()), all.size_bytes());
   };
   if (object.tag == Tag::Table) {
     const auto& table = object.as<Table>();

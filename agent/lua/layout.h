@@ -311,7 +311,7 @@ struct Global {
   std::ptrdiff_t settled_bytes;
   std::ptrdiff_t debt;
   std::array<std::size_t, 2> estimates;
-  String** string_buckets;
+  void* string_buckets;
   int string_count;
   int string_bucket_count;
   Slot registry;

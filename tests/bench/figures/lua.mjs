@@ -27,9 +27,8 @@ async function withLua(source, use) {
   }
 }
 
-/** The processor time of all threads, so that the agent's own count too. */
-const secondsOf = (task, setUp) =>
-  withLua(`${TASKS}\n${setUp}\nlocal start = os.clock() tasks.${task}() print(os.clock() - start)`, async (target) =>
+const timeOf = (task, setUp) =>
+  withLua(`${TASKS}\n${setUp}\nlocal start = thread_time() tasks.${task}() print(thread_time() - start)`, async (target) =>
     Number((await target.prints(/^(.+)\n/))[1]));
 
 const overhead = ([mode, { setUp, atMost }]) => ({
@@ -37,7 +36,7 @@ const overhead = ([mode, { setUp, atMost }]) => ({
   targets: atMost && { 'trees (x)': { atMost }, 'records (x)': { atMost } },
   async measure(_, { stretch }) {
     const slowdown = async (task) =>
-      (await paired(stretch(20), () => secondsOf(task, ''), () => secondsOf(task, `require("porthole")${setUp}`))).ratio;
+      (await paired(stretch(20), () => timeOf(task, ''), () => timeOf(task, `require("porthole")${setUp}`))).ratio;
     return { 'trees (x)': await slowdown('trees'), 'records (x)': await slowdown('records') };
   },
 });

@@ -1,5 +1,12 @@
--- Work that does little but allocate. `tasks[name]()` runs for about a twentieth of a second.
+-- Work that does little but allocate. `tasks[name]()` runs for about a tenth of a second.
 tasks = {}
+
+-- Processor time of Lua's own thread, in nanoseconds, which a loaded machine disturbs least.
+function thread_time()
+  os.clock() -- Makes the kernel bring the figure up to date.
+  local file <close> = assert(io.open("/proc/thread-self/schedstat"))
+  return file:read("n")
+end
 
 local function tree(depth)
   if depth == 0 then return {} end
@@ -11,14 +18,14 @@ local function count(node)
 end
 
 function tasks.trees()
-  for _ = 1, 32 do count(tree(12)) end
+  for _ = 1, 96 do count(tree(12)) end
 end
 
 local Item = { __name = "Item" }
 
 function tasks.records()
   local recent = {}
-  for i = 1, 50000 do
+  for i = 1, 100000 do
     local item = setmetatable({ id = i, name = "item " .. i, tags = { i, i + 1 } }, Item)
     item.get_id = function() return item.id end
     recent[i % 5000 + 1] = item
