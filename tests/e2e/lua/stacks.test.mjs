@@ -34,7 +34,7 @@ test('a function has the name that it was declared with', needsLua, async (t) =>
     'two words': 'f = ({ ["two words"] = function() BODY end })["two words"]',
     second: 'local function first(a) end local function second(b) BODY end f = second',
     real: 'local _ = "function fake()" local function real() BODY end f = real -- function other()',
-    '': 'f = (function() BODY end)',
+    '(anonymous)': 'f = (function() BODY end)',
   };
   const lines = Object.values(declarations).map((line, at) => `${line.replace('BODY', `mark('C${at}', {})`)}\nf()\n`);
   const source = `${MARK}porthole.start_timeline() local M, f = {}\n${lines.join('')}`;
