@@ -18,7 +18,7 @@ using namespace porthole::analysis;
 void report_stacks(const StackProfile& profile) {
   find_hot_functions(profile);
   write_folded(profile, [](std::string_view) {});
-  write_pprof(profile, [](std::string_view) {});
+  write_pprof(profile, 0, [](std::string_view) {});
 }
 
 void report_heap(const HeapSnapshot& snapshot) {

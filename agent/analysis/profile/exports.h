@@ -10,8 +10,9 @@ namespace porthole::analysis {
 
 using ByteSink = std::function<void(std::string_view)>;
 
-/// A `Profile` message of pprof's profile.proto. Its users expect it gzipped.
-void write_pprof(const StackProfile& profile, const ByteSink& write);
+/// A `Profile` message of pprof's profile.proto. Its users expect it gzipped. Profile stores
+/// file it under `start`, in nanoseconds since 1970.
+void write_pprof(const StackProfile& profile, std::uint64_t start, const ByteSink& write);
 
 /// A line of "outer;inner amount" for each stack, as flamegraph.pl and speedscope read. Each
 /// comes without its line end.

@@ -39,7 +39,7 @@ class Message {
 
 namespace profile_field {
 enum { SampleType = 1, Sample = 2, Mapping = 3, Location = 4, Function = 5, String = 6 };
-enum { Duration = 10, PeriodType = 11, Period = 12, DefaultSampleType = 14 };
+enum { Start = 9, Duration = 10, PeriodType = 11, Period = 12, DefaultSampleType = 14 };
 }  // namespace profile_field
 
 std::uint64_t to_nanoseconds(std::int64_t microseconds) {
@@ -64,7 +64,7 @@ class PprofWriter {
   PprofWriter(const StackProfile& profile, const ByteSink& write)
       : profile_(profile), write_(write) {}
 
-  void write() {
+  void write(std::uint64_t start) {
     string_id("");
     for (const auto& measure : profile_.measures) emit(profile_field::SampleType, type(measure));
     emit(profile_field::PeriodType, type(profile_.main_measure()));
@@ -73,6 +73,7 @@ class PprofWriter {
     for (std::uint32_t frame = 0; frame < profile_.frames.size(); ++frame) write_function(frame);
     for (const auto& charge : profile_.charges) write_sample(charge);
     write_(Message()
+               .number(profile_field::Start, start)
                .number(profile_field::Duration, to_nanoseconds(profile_.duration_us))
                .number(profile_field::Period, period())
                .number(profile_field::DefaultSampleType, string_id(profile_.main_measure().name))
@@ -151,8 +152,8 @@ class PprofWriter {
 
 }  // namespace
 
-void write_pprof(const StackProfile& profile, const ByteSink& write) {
-  PprofWriter(profile, write).write();
+void write_pprof(const StackProfile& profile, std::uint64_t start, const ByteSink& write) {
+  PprofWriter(profile, write).write(start);
 }
 
 }  // namespace porthole::analysis

@@ -1,6 +1,9 @@
 // `porthole convert`: a profile as pprof or as folded stacks.
 #include <fmt/core.h>
+#include <sys/stat.h>
 
+#include <algorithm>
+#include <ctime>
 #include <filesystem>
 
 #include "analysis/profile/exports.h"
@@ -28,6 +31,14 @@ bool wants_folded(const Options& options) {
   return options.output == "-" || ending == ".folded" || ending == ".collapsed" || ending == ".txt";
 }
 
+/// A profile's own clock has no known origin, but its file was saved as it ended.
+std::uint64_t start_time(const std::string& path, const StackProfile& profile) {
+  struct stat status{};
+  const std::int64_t end = stat(path.c_str(), &status) == 0 ? status.st_mtime : std::time(nullptr);
+  const std::uint64_t seconds = std::max<std::int64_t>(0, end - profile.duration_us / 1'000'000);
+  return seconds * 1'000'000'000;
+}
+
 void run(const Options& options) {
   std::error_code missing;
   if (std::filesystem::equivalent(options.file, options.output, missing)) {
@@ -47,7 +58,8 @@ void run(const Options& options) {
   if (is_folded) {
     write_folded(profile, [&](std::string_view line) { output.write(printable(line) + '\n'); });
   } else {
-    write_pprof(profile, [&](std::string_view bytes) { output.write(bytes); });
+    write_pprof(profile, start_time(options.file, profile),
+                [&](std::string_view bytes) { output.write(bytes); });
   }
   output.commit();
 }

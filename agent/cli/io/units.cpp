@@ -35,8 +35,8 @@ std::optional<std::chrono::milliseconds> parse_duration(std::string_view text) {
   constexpr double one_year = 365 * 24 * 3600e3;
 
   double number = 0;
-  const char* end = text.data() + text.size();
-  const std::string_view suffix(std::from_chars(text.data(), end, number).ptr, end);
+  const char* number_end = std::from_chars(text.data(), text.data() + text.size(), number).ptr;
+  const std::string_view suffix = text.substr(number_end - text.data());
   for (const auto& [unit, scale] : units) {
     const double milliseconds = number * scale;
     if (suffix == unit && milliseconds >= 1 && milliseconds <= one_year) {

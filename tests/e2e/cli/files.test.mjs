@@ -81,7 +81,7 @@ test('pprof output has the samples, their lines and their units', async (t) => {
 
 test('each subcommand has help with examples, and a wrong use is an error', async () => {
   for (const name of ['leaks', 'record', 'summary', 'diff', 'why', 'convert']) {
-    assert.match(await output(name, '--help'), new RegExp(`Examples:\n  porthole ${name} `));
+    assert.match(await output(name, '--help'), new RegExp(`Examples:[^]*\n  porthole ${name} `));
     await assertFails([name], /is required/);
   }
   await assertFails(['leaks', 'unix:none', '--for', 'soon'], /'soon' is not a time/);

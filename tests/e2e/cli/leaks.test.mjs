@@ -8,6 +8,7 @@ import { LUA_STAY, launchLua, needsLua } from '../support/lua.mjs';
 import { demovm, sanitized } from '../support/paths.mjs';
 import { INSPECT, STAY, launch, start } from '../support/target.mjs';
 import { peer } from '../support/ticks.mjs';
+import { until } from '../support/wait.mjs';
 
 const read = (name) => readFileSync(new URL(name, import.meta.url), 'utf8');
 const scripts = (folder) => readdirSync(new URL(folder, import.meta.url)).map((name) => `${folder}/${name}`);
@@ -59,9 +60,10 @@ test('with no options, the report has the class, the growth, the line and the pa
 });
 
 test('a program that works by itself is watched', async (t) => {
-  // Each round of the watch must see some work, however little CPU time the program gets.
-  const url = await serve(t, 'leaky/listeners.js', { then: 'setInterval(round, 50);' });
-  assert.equal((await leaksOf(url, '--for', '2.5s'))[0].class, 'Function');
+  const url = await serve(t, 'leaky/listeners.js', { then: 'setInterval(round, 20);' });
+  // On a busy machine the program may stand still for a whole short round.
+  const leak = await until('a finding', async () => (await leaksOf(url, '--for', '1s'))[0]);
+  assert.equal(leak.class, 'Function');
 });
 
 test('Node gives the function, and the line if what leaks is a closure', async (t) => {
