@@ -84,6 +84,7 @@ function handleRequest() {
 
 function report() {
   priceFeed.publish(CATALOGUE[served % CATALOGUE.length], 10 + (served % 20));
+  globalThis.gc?.(); // Leaves only what is really alive.
   console.log(`${served} requests served, heap ${(process.memoryUsage().heapUsed / 1e6).toFixed(1)} MB`);
 }
 
