@@ -66,11 +66,12 @@ TEST_CASE("a buffer that gets flushed is no leak") {
 }
 
 TEST_CASE("what only the engine holds is no leak") {
-  CHECK(leaks_of([](TestHeap& heap, int n) {
-          const NodeIndex cache =
-              heap.push(root_node, heap.add(NodeType::Synthetic, "(Compilation cache)", 0));
-          for (int i = 0; i < n; ++i) heap.push(cache, heap.add(NodeType::String, "source", 32));
-        }).empty());
+  const auto leaks = leaks_of([](TestHeap& heap, int n) {
+    const NodeIndex cache = heap.add(NodeType::Synthetic, "(Compilation cache)", 0);
+    heap.push(root_node, cache);
+    for (int i = 0; i < n; ++i) heap.push(cache, heap.add(NodeType::String, "source", 32));
+  });
+  CHECK(leaks.empty());
 }
 
 TEST_CASE("an object that keeps getting bigger is a leak, and one that stopped is not") {
