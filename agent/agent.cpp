@@ -112,6 +112,7 @@ void Agent::safepoint() noexcept {
   if (!impl_->on_vm_thread("Agent::safepoint")) return;
   sample_point();
   if (!impl_->doorbell.answer()) return;
+  const CpuSampler::StateScope serving(impl_->target.instruments.cpu(), VmState::Other);
   logging_failure(impl_->target.options.log, [&] { impl_->service().dispatcher.serve(); });
 }
 

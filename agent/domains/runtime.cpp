@@ -67,7 +67,8 @@ class RuntimeDomain final : public Domain {
                              .repl = params.flag("replMode"),
                              .console_helpers = console,
                              .bindings = bindings};
-    complete(call, evaluator.evaluate(source, options), wrapping, params.flag("awaitPromise"));
+    complete(call, as_script([&] { return evaluator.evaluate(source, options); }), wrapping,
+             params.flag("awaitPromise"));
   }
 
   void call_function_on(Call& call) {
@@ -100,8 +101,10 @@ class RuntimeDomain final : public Domain {
     if (function.value.type != ValueType::Function || !function.value.handle) {
       throw cdp::Error("Given expression does not evaluate to a function");
     }
-    complete(call, evaluator.call(function.value, receiver.value, arguments, options), wrapping,
-             params.flag("awaitPromise"));
+    complete(call, as_script([&] {
+               return evaluator.call(function.value, receiver.value, arguments, options);
+             }),
+             wrapping, params.flag("awaitPromise"));
   }
 
   void await_promise(Call& call) {
@@ -207,6 +210,12 @@ class RuntimeDomain final : public Domain {
   }
 
  private:
+  /// CPU samples of a request go to "(program)", except while it runs script.
+  Completion as_script(const std::function<Completion()>& run) {
+    const CpuSampler::StateScope running(target_.instruments.cpu(), VmState::Running);
+    return run();
+  }
+
   void announce_context() {
     session_.notify("Runtime.executionContextCreated", [&](cdp::JsonWriter& json) {
       json.begin_object("context");

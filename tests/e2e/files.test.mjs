@@ -104,6 +104,16 @@ for (const [ending, { last, signal, status = { code: null, signal } }] of Object
   });
 }
 
+for (const [ending, last] of Object.entries({ 'process.exit': 'if (i === 2e5) process.exit(0);', 'the heap limit': '' })) {
+  test(`at ${ending}, the allocation profile has what local variables hold`, async (t) => {
+    const source = `function hoard() { const held = []; for (let i = 0; ; i++) { held.push({ i }); ${last} } } hoard();`;
+    const target = launch(t, source, { flags: ['--heap-prof', '--heap-prof-interval=16384', '--max-heap-size=20'] });
+    await target.exited();
+    const { head } = JSON.parse(target.read(onlyFile(target, '.heapprofile')));
+    assert.ok(sampledBytesUnder(head, 'hoard') > 4e6);
+  });
+}
+
 test('each signal writes a snapshot, whole as soon as it has its name', async (t) => {
   const target = launch(t, `${BALLAST}${ITEMS} grow(1); ${STAY}`, { flags: [ON_SIGNAL] });
   await target.prints(/ready/);

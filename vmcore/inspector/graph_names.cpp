@@ -51,13 +51,19 @@ NameId GraphNames::key(Value key) {
     const TextView text = key.as<String>()->view();
     if (text.size() <= units_copied_per_use(text)) return sink_.data(text_of(text));
   }
-  const auto [entry, added] = keys_.try_emplace(key.as_cell());
+  // Symbols that share a description share a name.
+  const auto* const symbol = key.try_as<Symbol>();
+  const auto [entry, added] = keys_.try_emplace(
+      symbol ? Pair(symbol->is_private ? "#" : "Symbol", symbol->description.bits())
+             : Pair(nullptr, key.bits()));
   if (added) entry->second = intern();
   return entry->second;
 }
 
-NameId GraphNames::prefixed_key(std::string_view prefix, PropertyKey key) {
-  return from(key, std::string_view(std::string(prefix) + describe_key(key)));
+NameId GraphNames::prefixed_key(const char* prefix, PropertyKey key) {
+  const auto [entry, added] = keys_.try_emplace(Pair(prefix, key.bits()));
+  if (added) entry->second = from(key, std::string_view(prefix + describe_key(key)));
+  return entry->second;
 }
 
 NameId GraphNames::from(Value origin, porthole::Text text) {
@@ -73,6 +79,7 @@ void GraphNames::find_layout(const Shape* shape) {
     for (const Shape* step = shape; layout.properties.size() < shape->property_count;
          step = step->parent) {
       const bool is_accessor = (step->property.attributes & attribute::accessor) != 0;
+      layout.has_keys_from_data |= !is_from_source(step->key);
       layout.properties.push_back(
           {step->property.slot, Label::property(key(step->key)), step->key.get(), is_accessor});
     }
@@ -97,11 +104,26 @@ ClassId GraphNames::instance_class(const Shape* shape) {
   return cached_class(identity, [&] {
     const Bytecode* constructor =
         shape->is_prototype ? nullptr : bytecode_of(constructor_of(vm_, shape));
-    const NameId name = constructor != nullptr && !name_of(*constructor).empty()
-                            ? sink_.name(name_of(*constructor))
-                            : sink_.name(std::string_view(class_name(vm_, shape)));
+    if (constructor != nullptr && !name_of(*constructor).empty()) {
+      return sink_.define_class(NodeType::Object, sink_.name(name_of(*constructor)), {});
+    }
+    // DevTools groups by the name's index, so even one from data is interned unless it is hidden.
+    const std::string text = class_name(vm_, shape);
+    const bool hidden = redacted_ && !is_class_name_from_source(shape, text);
+    const NameId name = hidden ? literal("Object") : sink_.name(std::string_view(text));
     return sink_.define_class(NodeType::Object, name, {});
   });
+}
+
+// A script can set a constructor's name, or a toStringTag, to anything.
+bool GraphNames::is_class_name_from_source(const Shape* shape, std::string_view name) {
+  Object* const constructor = constructor_of(vm_, shape);
+  if (constructor != nullptr && constructor->is<NativeFunction>() &&
+      constructor->as<NativeFunction>()->info->name == name) {
+    return true;
+  }
+  auto* const tag = peek_property(shape->prototype, vm_.symbols.to_string_tag).try_as<String>();
+  return tag != nullptr && tag->is_from_source && tag->to_utf8() == name;
 }
 
 ClassId GraphNames::function_class(Object* function) {

@@ -27,10 +27,12 @@ class GraphNames {
   };
   struct Layout {
     porthole::ClassId instances;
+    bool has_keys_from_data;
     std::vector<NamedSlot> properties;
   };
 
-  GraphNames(Vm& vm, porthole::GraphSink& sink) : vm_(vm), sink_(sink) {}
+  GraphNames(Vm& vm, porthole::GraphSink& sink, bool redacted)
+      : vm_(vm), sink_(sink), redacted_(redacted) {}
 
   /// For text whose address never changes.
   porthole::NameId literal(const char* text) {
@@ -41,7 +43,7 @@ class GraphNames {
   /// A string or a symbol. It counts as data, which redaction hides, unless the source spells it.
   porthole::NameId key(Value key);
   /// The same after "get " or "set ".
-  porthole::NameId prefixed_key(std::string_view prefix, PropertyKey key);
+  porthole::NameId prefixed_key(const char* prefix, PropertyKey key);
 
   /// Of a shape that is not a dictionary.
   const Layout& layout(const Shape* shape) {
@@ -77,16 +79,18 @@ class GraphNames {
   void find_layout(const Shape* shape);
   const FunctionClasses& classes_of(const Bytecode& function);
   porthole::NameId from(Value origin, porthole::Text text);
+  bool is_class_name_from_source(const Shape* shape, std::string_view name);
   template <typename Define>
   porthole::ClassId cached_class(Pair identity, Define define);
 
   Vm& vm_;
   porthole::GraphSink& sink_;
+  bool redacted_;
   std::array<Literal, 509> literals_;
   const Shape* recent_shape_ = nullptr;
   const Layout* recent_layout_ = nullptr;
   boost::unordered_flat_map<const Shape*, Layout> layouts_;
-  boost::unordered_flat_map<const Cell*, porthole::NameId> keys_;
+  boost::unordered_flat_map<Pair, porthole::NameId> keys_;
   boost::unordered_flat_map<Pair, porthole::ClassId> classes_;
   boost::unordered_flat_map<const Bytecode*, FunctionClasses> functions_;
   boost::unordered_flat_map<const Cell*, std::vector<porthole::Label>> scopes_;

@@ -130,12 +130,15 @@ class HeapGraph {
 
   void describe_object(Object& object) {
     const Shape* const shape = object.shape();
+    // The shape holds the keys, so it matters if they can be large.
+    bool shows_shape = request_.internals || shape->is_dictionary;
     if (shape->is_dictionary) {
       begin(&object, class_of(object, names_.instance_class(shape)));
       describe_dictionary(object);
     } else {
       const GraphNames::Layout& layout = names_.layout(shape);
       begin(&object, class_of(object, layout.instances));
+      shows_shape |= layout.has_keys_from_data;
       for (const GraphNames::NamedSlot& property : layout.properties) {
         const Value value = object.slot(property.slot);
         property.is_accessor ? describe_accessor(property.key, value)
@@ -146,7 +149,7 @@ class HeapGraph {
     if (object.kind() != CellKind::Object) describe_special_fields(object);
     if (object.overflow.is_cell()) claim("properties", object.overflow);
     if (shape->prototype.is_cell()) refer(prototype_label_, shape->prototype);
-    if (shape->is_dictionary || request_.internals) sink_.edge(shape_label_, address_of(shape));
+    if (shows_shape) sink_.edge(shape_label_, address_of(shape));
   }
 
   ClassId class_of(Object& object, ClassId by_shape) {
@@ -175,7 +178,7 @@ class HeapGraph {
   }
 
   void describe_accessor(PropertyKey key, Value pair) {
-    const auto half = [&](std::string_view prefix, Value function) {
+    const auto half = [&](const char* prefix, Value function) {
       if (function.is_cell()) refer(Label::property(names_.prefixed_key(prefix, key)), function);
     };
     half("get ", pair.as<Accessor>()->getter);
@@ -184,10 +187,9 @@ class HeapGraph {
   }
 
   void describe_elements(const Object& object) {
-    const bool hides_indices = request_.redacted && object.elements.is<HashTable>();
     uint32_t position = 0;
     for_each_element(&object, [&](uint32_t index, Value value, Attributes attributes) {
-      if (hides_indices) index = position++;
+      if (request_.redacted) index = position++;
       if ((attributes & attribute::accessor) == 0) return refer(Label::element(index), value);
       describe_accessor(PropertyKey::from_index(index), value);
     });
@@ -287,7 +289,7 @@ class HeapGraph {
   Vm& vm_;
   const porthole::GraphRequest request_;
   porthole::GraphSink& sink_;
-  GraphNames names_{vm_, sink_};
+  GraphNames names_{vm_, sink_, request_.redacted};
   const Object* const global_ = vm_.global;
   const Object* const lexicals_ = vm_.interpreter().global_lexicals();
 

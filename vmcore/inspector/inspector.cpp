@@ -8,6 +8,7 @@
 namespace demovm {
 namespace {
 
+using HeapProfile = ProfileFiles::HeapProfile;
 using Start = InspectorOptions::Start;
 
 porthole::AgentOptions agent_options(const Shell& shell, const InspectorOptions& options) {
@@ -35,8 +36,10 @@ Inspector::Inspector(Shell& shell, InspectorOptions options)
   shell_.set_listener(this);
   vm_.interpreter().set_interrupt_handler(this);
   vm_.heap.set_limit_hook([this] {
+    files_.keep_heap_profile();
     if (options_.snapshots_near_limit == 0) return;
     --options_.snapshots_near_limit;
+    files_.wait_for_snapshots();
     files_.write_snapshot();
   });
   route_signals();
@@ -74,8 +77,9 @@ void Inspector::on_uncaught_error(Handle<Value> error) {
   if (agent_.listening()) report_uncaught_error(agent_, vm_, evaluation_.mirror(), error);
 }
 
-void Inspector::on_end(Ending) {
-  files_.finish();
+void Inspector::on_end(Ending ending) {
+  files_.finish(ending == Ending::Exit || ending == Ending::HeapLimit ? HeapProfile::Kept
+                                                                      : HeapProfile::Current);
   if (agent_.has_clients()) {
     std::fputs("Waiting for the debugger to disconnect...\n", stderr);
     wait(&porthole::Agent::wait_for_disconnect);
@@ -97,7 +101,7 @@ void Inspector::route_signals() {
   });
   if (!files_.in_use()) return;
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
-    signals_.before_dying_of(signal, [this] { files_.finish(); });
+    signals_.before_dying_of(signal, [this] { files_.finish(HeapProfile::Current); });
   }
 }
 

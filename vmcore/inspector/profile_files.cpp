@@ -13,6 +13,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// Bounds the memory that a flood of signals can take.
+constexpr int max_unwritten_snapshots = 4;
+
 void reporting_failure(const auto& work) {
   try {
     work();
@@ -64,25 +67,44 @@ bool ProfileFiles::in_use() const {
 }
 
 void ProfileFiles::write_snapshot() {
-  // One capture at a time bounds the memory that signals can take.
-  snapshot_writer_ = {};
+  if (unwritten_snapshots_ >= max_unwritten_snapshots) {
+    std::fputs("demovm: no snapshot taken, because earlier ones are still being written\n", stderr);
+    return;
+  }
   reporting_failure([&] {
-    snapshot_writer_ = std::jthread(
-        [snapshot = agent_.take_snapshot(), path = path_for({}, "Heap", "heapsnapshot")] {
-          reporting_failure([&] {
-            save(*snapshot, path);
-            std::fprintf(stderr, "Wrote snapshot to %s\n", path.c_str());
-          });
-        });
+    snapshot_writer_ = std::jthread([this, snapshot = agent_.take_snapshot(),
+                                     path = path_for({}, "Heap", "heapsnapshot"),
+                                     earlier = std::move(snapshot_writer_)]() mutable {
+      earlier = {};  // Waits for it, so that the files appear in order.
+      bool saved = false;
+      reporting_failure([&] {
+        save(*snapshot, path);
+        saved = true;
+      });
+      snapshot.reset();
+      --unwritten_snapshots_;
+      if (saved) std::fprintf(stderr, "Wrote snapshot to %s\n", path.c_str());
+    });
+    ++unwritten_snapshots_;
   });
 }
 
-void ProfileFiles::finish() {
+void ProfileFiles::keep_heap_profile() {
+  if (!options_.heap.enabled || running_.empty()) return;
+  Running& heap = running_.back();
+  reporting_failure([&] { heap.kept = heap.recording->profile(); });
+}
+
+void ProfileFiles::finish(HeapProfile which) {
   if (tick_log_) reporting_failure([&] { std::exchange(tick_log_, nullptr)->stop(); });
-  for (const Running& running : std::exchange(running_, {})) {
-    reporting_failure([&] { save(*running.recording->profile(), running.path); });
+  for (Running& running : std::exchange(running_, {})) {
+    reporting_failure([&] {
+      if (which == HeapProfile::Current || !running.kept)
+        running.kept = running.recording->profile();
+      save(*running.kept, running.path);
+    });
   }
-  snapshot_writer_ = {};
+  wait_for_snapshots();
 }
 
 void ProfileFiles::start_tick_log() {

@@ -3,7 +3,7 @@
 
 #include <porthole/agent.h>
 
-#include <functional>
+#include <atomic>
 #include <memory>
 #include <string>
 #include <thread>
@@ -15,6 +15,8 @@ namespace demovm {
 /// Nothing here throws: a file that cannot be written is reported, and the program goes on.
 class ProfileFiles {
  public:
+  enum class HeapProfile : uint8_t { Current, Kept };
+
   /// Starts the recordings.
   ProfileFiles(porthole::Agent& agent, const InspectorOptions& options);
 
@@ -23,13 +25,17 @@ class ProfileFiles {
 
   /// The program stops only for the capture. Another thread writes the file.
   void write_snapshot();
+  void wait_for_snapshots() { snapshot_writer_ = {}; }
+  /// Call it before a stack is unwound for good, while what its variables hold is still alive.
+  void keep_heap_profile();
   /// Ends and writes the recordings, and waits until every file is whole.
-  void finish();
+  void finish(HeapProfile which);
 
  private:
   struct Running {
     std::unique_ptr<porthole::Recording> recording;
     std::string path;
+    std::unique_ptr<porthole::Profile> kept;
   };
 
   void start_tick_log();
@@ -41,6 +47,7 @@ class ProfileFiles {
   unsigned files_named_ = 0;
   std::vector<Running> running_;
   std::unique_ptr<porthole::TickLog> tick_log_;
+  std::atomic<int> unwritten_snapshots_ = 0;
   std::jthread snapshot_writer_;
 };
 

@@ -38,6 +38,8 @@ class StagedCall {
   void set_arguments(std::span<const Value> values) {
     resize(values.size());
     std::ranges::copy(values, arguments());
+    // Copying a long list is the caller's work.
+    if (vm_.interpreter().frame()) vm_.interpreter().sample_native_if_asked();
   }
 
  private:

@@ -12,6 +12,15 @@
 
 namespace demovm {
 
+/// A general case can take any time, which belongs to its own line and not to the next one run.
+[[gnu::noinline, gnu::cold]] inline void sample_instruction(Interpreter& interpreter, Frame* frame,
+                                                            std::byte* pc) {
+  if (interpreter.frame() != frame) return;
+  std::swap(frame->pc, pc);
+  interpreter.sample_native_if_asked();
+  frame->pc = pc;
+}
+
 /// Whatever takes a Machine is inlined into the loop, so that its members never reach memory.
 struct Machine {
   DEMOVM_INLINE Value& operator[](Register index) const { return frame->registers()[index]; }
@@ -43,6 +52,8 @@ struct Machine {
   DEMOVM_INLINE void general_case(Op& op) {
     save();
     perform(Activation{vm, *frame}, op);
+    if (interpreter.is_interrupt_pending()) [[unlikely]]
+      sample_instruction(interpreter, frame, pc);
     restore();
   }
 

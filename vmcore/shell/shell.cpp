@@ -158,6 +158,7 @@ void Shell::sleep(std::optional<Clock::time_point> deadline) {
 
 void Shell::exit(int code) {
   end(Ending::Exit, code);
+  listener_->on_exit();
   throw Termination{};
 }
 

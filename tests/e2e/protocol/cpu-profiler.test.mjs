@@ -34,6 +34,40 @@ test('time is split between callers as the work is', async (t) => {
   );
 });
 
+const SLOW_INSTRUCTIONS = {
+  'copying arguments': 'tiny.apply(null, list);',
+  'spreading arguments': 'tiny(...list);',
+  'comparing strings': 'if (left !== right) continue;',
+};
+
+for (const [what, statement] of Object.entries(SLOW_INSTRUCTIONS)) {
+  test(`${what} is charged to its own line, not to what runs next`, async (t) => {
+    const source = `const list = new Array(20000).fill(0), [left, right] = [0, 1].map(() => ['x'.repeat(2e6), 'y'].join(''));
+      function tiny() {}
+      function work() {
+        for (let i = 0; i < 50; i++) {
+          ${statement}
+          globalThis.next = i;
+        }
+      }`;
+    const pattern = /^(tiny < )?work/;
+    const settled = (profile) => assert.ok(profile.ticksOn('work', lineOf(source, statement)) > 0.7 * profile.count(pattern));
+    await profileUntil(await attach(t, source), 'work()', { pattern, wanted: 100, settled });
+  });
+}
+
+test("the agent's own work is not charged to the script that it interrupts", async (t) => {
+  const client = await attach(t, `globalThis.wide = Object.fromEntries(Array.from({ length: 5000 }, (_, i) => ['k' + i, i]));
+    setTimeout(function innocent() { for (;;); });`);
+  const { result } = await client.call('Runtime.evaluate', { expression: 'wide' });
+  await watchFor(client, /^innocent/);
+  await client.until('samples of the requests', async () => {
+    await client.startProfiler(200);
+    await client.call('Runtime.getProperties', { objectId: result.objectId, ownProperties: true });
+    return (await CpuProfile.stop(client)).count(/^\(program\)/) > 5;
+  });
+});
+
 test('straight-line code is charged to its own line', async (t) => {
   const steps = (count) => 'x = (x * 17 + 3) & 1023; '.repeat(count);
   const source = `function lines(x) {

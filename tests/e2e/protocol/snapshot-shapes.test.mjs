@@ -42,11 +42,35 @@ test('every kind of cell is there and reachable, and the sizes add up to the byt
   }
 });
 
+test('no way of making a name from data survives redaction', async (t) => {
+  const client = await attach(t, `const text = ['sec', 'ret'].join(''), index = 900 + text.length;
+    const Renamed = Object.defineProperty((() => class {})(), 'name', { value: text });
+    globalThis.kept = [
+      Object.create({ [Symbol.toStringTag]: text }), new ({ [text]: class {} })[text](), new Renamed(), Renamed.bind(),
+      { [text]: {} }, { get [text]() {} }, { [Symbol(text)]: {} }, new Map([[text, {}], [index, {}]]), new RegExp(text),
+      { [index]: {} }, Object.assign([], { [index]: {} }), new Error(text), [].values(),
+    ];`);
+  const leaks = (heap) => heap.nodes.flatMap((node) => [node.name, ...node.edges.map(({ name }) => name)]).filter((name) => /secret/.test(name));
+  const indices = (heap) => heap.only('global').follow('kept').edges.flatMap(({ to }) => to.edges).filter(({ name }) => name === 906);
+  const [plain, redacted] = [await client.takeSnapshot(), await client.takeSnapshot({ redact: true })];
+  assert.deepEqual([leaks(plain).length > 8, indices(plain).length], [true, 3]);
+  assert.deepEqual([leaks(redacted), indices(redacted).length], [[], 0]);
+  for (const name of ['Map', 'Error', 'Array Iterator']) assert.ok(redacted.count(name) > 0, name);
+});
+
+test('a key that came from data is retained by its object', async (t) => {
+  const client = await attach(t, "globalThis.holder = { [['a', 'key'].join('-')]: 1 };");
+  const heap = await client.takeSnapshot();
+  assert.equal(heap.only('global').follow('holder').follow('shape').follow('key').name, 'a-key');
+});
+
 /** The smallest cells, and cells that share one long text. */
 const COSTLY = {
   'short strings': 'String(i)',
   'slices of one string': 'long.slice(i % 100)',
   'dictionaries with one long key': '{ const made = { a: 1, b: 1 }; delete made.a; made[long] = made; return made; }',
+  'symbols with one long description': 'Symbol(long)',
+  'accessors with one long key': 'Object.defineProperty({}, long, { get: Date.now, set: Date.now })',
   'maps with one long key': 'new Map([[long, i]])',
   'copies of one regular expression': 'new RegExp(pattern)',
   'distinct numbers': '[i + 0.1, i + 0.2, i + 0.3, i + 0.4, i + 0.5, i + 0.6, i + 0.7, i + 0.8]',
