@@ -3,7 +3,7 @@ find_package(double-conversion REQUIRED)
 find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(PCRE2 REQUIRED IMPORTED_TARGET libpcre2-8 libpcre2-16)
+pkg_check_modules(PCRE2 REQUIRED IMPORTED_TARGET libpcre2-8 libpcre2-16 libpcre2-32)
 find_library(UNISTRING_LIBRARY unistring REQUIRED)
 
 add_library(demovm_engine STATIC)

@@ -65,8 +65,11 @@ bool run_program(Vm& vm, Handle<RegExpProgram> program, Handle<String> subject, 
   const TextView text = subject->view();
   if (start > text.size()) return false;
   regexp::Program& code = code_of(program);
+  // Only a collection moves or frees a string.
+  const size_t epoch =
+      vm.heap.collection_count(Collection::Minor) + vm.heap.collection_count(Collection::Full);
   try {
-    const bool is_found = text.is_wide() ? matcher_of(vm).match(code, text.utf16(), start)
+    const bool is_found = text.is_wide() ? matcher_of(vm).match(code, {text.utf16(), epoch}, start)
                                          : matcher_of(vm).match(code, text.latin1(), start);
     if (code.byte_size() != code.external_size()) vm.heap.resize_external(code, code.byte_size());
     if (is_found && !vm.forbids_side_effects()) vm.intrinsics.regexp_last_input.set(subject);

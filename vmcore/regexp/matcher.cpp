@@ -29,10 +29,11 @@ Program::Program(std::u16string source, std::u16string_view flags)
 
 template <typename Char>
 const PcreCode<Char>& Program::code() {
-  auto& code = std::get<sizeof(Char) - 1>(codes_);
+  auto& code = std::get<sizeof(Char) / 2>(codes_);
   if (!code) {
-    const bool joins_surrogates = flags_.unicode && sizeof(Char) > 1;
-    const char32_t last = joins_surrogates ? last_code_point : (1 << 8 * sizeof(Char)) - 1;
+    const bool joins_surrogates = flags_.unicode && sizeof(Char) == 2;
+    const char32_t last_wide = flags_.unicode ? last_code_point : 0xFFFF;
+    const char32_t last = sizeof(Char) == 1 ? 0xFF : last_wide;
     // Parsing again is cheaper than keeping every expression's tree.
     const Pattern pattern = parse_pattern(source_, flags_);
     const auto compile = [&](Target target) {
@@ -41,9 +42,9 @@ const PcreCode<Char>& Program::code() {
       groups_ = std::move(translation.groups);
     };
     try {
-      compile({last});
+      compile({last, joins_surrogates});
     } catch (const PatternError&) {
-      compile({.last_character = last, .is_compact = true});
+      compile({.last_character = last, .joins_surrogates = joins_surrogates, .is_compact = true});
     }
     byte_size_ += code->byte_size();
   }
@@ -51,13 +52,9 @@ const PcreCode<Char>& Program::code() {
 }
 
 template <typename Char>
-bool Matcher::match(Program& program, std::basic_string_view<Char> subject, size_t start) {
-  auto& workspace = std::get<sizeof(Char) - 1>(workspaces_);
+bool Matcher::run(Program& program, std::basic_string_view<Char> subject, size_t start) {
+  auto& workspace = std::get<sizeof(Char) / 2>(workspaces_);
   if (!workspace) workspace.emplace();
-  if (sizeof(Char) > 1 && program.flags_.unicode && start > 0 && start < subject.size() &&
-      syntax::is_trail_surrogate(subject[start]) && syntax::is_lead_surrogate(subject[start - 1])) {
-    --start;
-  }
   const auto offsets = workspace->match(program.code<Char>(), subject, start);
   if (offsets.empty()) return false;
   captures_.clear();
@@ -66,7 +63,23 @@ bool Matcher::match(Program& program, std::basic_string_view<Char> subject, size
   return true;
 }
 
-template bool Matcher::match(Program&, std::string_view, size_t);
-template bool Matcher::match(Program&, std::u16string_view, size_t);
+bool Matcher::match(Program& program, std::string_view latin1, size_t start) {
+  return run(program, latin1, start);
+}
+
+bool Matcher::match(Program& program, Utf16Subject subject, size_t start) {
+  const std::u16string_view units = subject.text;
+  if (!program.flags_.unicode) return run(program, units, start);
+  if (!code_points_.load_if_ill_formed(subject)) {
+    const bool is_within_pair = start < units.size() && syntax::is_trail_surrogate(units[start]);
+    return run(program, units, is_within_pair ? start - 1 : start);
+  }
+  if (!run(program, code_points_.text(), code_points_.index_at(start))) return false;
+  for (Capture& capture : captures_) {
+    if (!capture.is_set()) continue;
+    capture = {code_points_.offset_at(capture.start), code_points_.offset_at(capture.end)};
+  }
+  return true;
+}
 
 }  // namespace demovm::regexp

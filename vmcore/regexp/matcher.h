@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "heap/heap.h"
+#include "regexp/code_points.h"
 #include "regexp/pcre.h"
 #include "regexp/translator.h"
 
@@ -17,6 +18,10 @@ struct Capture {
   bool is_set() const { return start >= 0; }
   bool is_empty() const { return start == end; }
 };
+
+template <template <typename> typename T>
+using ForEachWidth =
+    std::tuple<std::optional<T<char>>, std::optional<T<char16_t>>, std::optional<T<char32_t>>>;
 
 // A well-formed expression. It is compiled for a width of subject when it first meets one.
 class Program : public External {
@@ -38,17 +43,17 @@ class Program : public External {
   Flags flags_;
   std::vector<NamedGroup> names_;
   std::vector<GroupSource> groups_;
-  std::tuple<std::optional<PcreCode<char>>, std::optional<PcreCode<char16_t>>> codes_;
+  ForEachWidth<PcreCode> codes_;
   size_t byte_size_;
 };
 
 // One for each Vm.
 class Matcher {
  public:
-  // Finds the first match from `start` on; or, if sticky, at `start`. `Char` is char for Latin-1,
-  // or char16_t. Throws PatternError or MatchError.
-  template <typename Char>
-  bool match(Program& program, std::basic_string_view<Char> subject, size_t start);
+  // Finds the first match from `start` on; or, if sticky, at `start`.
+  // Throws PatternError or MatchError.
+  bool match(Program& program, std::string_view latin1, size_t start);
+  bool match(Program& program, Utf16Subject subject, size_t start);
 
   // Of the last match that succeeded: the whole, then each group.
   std::span<const Capture> captures() const { return captures_; }
@@ -60,8 +65,11 @@ class Matcher {
   }
 
  private:
-  std::tuple<std::optional<PcreWorkspace<char>>, std::optional<PcreWorkspace<char16_t>>>
-      workspaces_;
+  template <typename Char>
+  bool run(Program& program, std::basic_string_view<Char> subject, size_t start);
+
+  ForEachWidth<PcreWorkspace> workspaces_;
+  CodePoints code_points_;
   std::vector<Capture> captures_;
   std::unique_ptr<Matcher> spare_;
 };

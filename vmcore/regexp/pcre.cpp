@@ -4,12 +4,13 @@
 #include <pcre2.h>
 
 #include <array>
+#include <tuple>
 
 #include "regexp/pattern.h"
 
 // The function or type of that name for the `Char` in scope.
-#define PCRE(name) by_width<Char>(pcre2_##name##_8, pcre2_##name##_16)
-#define PCRE_TYPE(name) std::conditional_t<sizeof(Char) == 1, pcre2_##name##_8, pcre2_##name##_16>
+#define PCRE(name) by_width<Char>(pcre2_##name##_8, pcre2_##name##_16, pcre2_##name##_32)
+#define PCRE_TYPE(name) ByWidth<Char, pcre2_##name##_8, pcre2_##name##_16, pcre2_##name##_32>
 
 namespace demovm::regexp {
 namespace {
@@ -21,12 +22,15 @@ constexpr size_t largest_stack_size = size_t{256} << 20;
 // The parser limits nesting; translation may multiply it.
 constexpr uint32_t deepest_nesting = 1000;
 
-template <typename Char>
-using Unit = std::conditional_t<sizeof(Char) == 1, PCRE2_UCHAR8, PCRE2_UCHAR16>;
+template <typename Char, typename... Types>
+using ByWidth = std::tuple_element_t<sizeof(Char) / 2, std::tuple<Types...>>;
 
 template <typename Char>
-constexpr auto by_width(auto narrow, auto wide) {
-  return std::get<sizeof(Char) - 1>(std::pair(narrow, wide));
+using Unit = ByWidth<Char, PCRE2_UCHAR8, PCRE2_UCHAR16, PCRE2_UCHAR32>;
+
+template <typename Char>
+constexpr auto by_width(auto... choices) {
+  return std::get<sizeof(Char) / 2>(std::tuple(choices...));
 }
 
 template <typename T>
@@ -128,7 +132,9 @@ bool is_known_property(const std::string& name) {
 
 template class PcreCode<char>;
 template class PcreCode<char16_t>;
+template class PcreCode<char32_t>;
 template class PcreWorkspace<char>;
 template class PcreWorkspace<char16_t>;
+template class PcreWorkspace<char32_t>;
 
 }  // namespace demovm::regexp

@@ -1,5 +1,5 @@
-// PCRE2 in both widths: `Char` is char for Latin-1 subjects and char16_t for UTF-16, so that no
-// subject is ever converted.
+// PCRE2 in each width: `Char` is char for Latin-1 subjects, char16_t for UTF-16 and char32_t for
+// code points.
 #pragma once
 
 #include <memory>

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "regexp/code_points.h"
 #include "regexp/pcre.h"
 #include "syntax/characters.h"
 
@@ -13,10 +14,6 @@ namespace {
 using syntax::digit_value;
 using syntax::is_lead_surrogate;
 using syntax::is_trail_surrogate;
-
-char32_t join_surrogates(char32_t lead, char32_t trail) {
-  return 0x10000 + ((lead - 0xD800) << 10) + (trail - 0xDC00);
-}
 
 CharSet white_space() {
   return {{'\t', '\r'},     {' '},    {0xA0},   {0x1680}, {0x2000, 0x200A},

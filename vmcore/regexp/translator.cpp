@@ -117,7 +117,8 @@ class Translator {
 
   // Leaves out what no subject has; PCRE2 would refuse it.
   CharSet possible(const CharSet& set) const {
-    if (target_.last_character == last_code_point) return set.without({0xD800, 0xDFFF});
+    if (target_.joins_surrogates) return set.without({0xD800, 0xDFFF});
+    if (target_.last_character == last_code_point) return set;
     return set.without({target_.last_character + 1, last_code_point});
   }
 

@@ -20,7 +20,8 @@ struct Translation {
 };
 
 struct Target {
-  char32_t last_character;  // That a subject can have.
+  char32_t last_character;        // That a subject can have.
+  bool joins_surrogates = false;  // Then none is a character by itself.
   // Calls subroutines where it would repeat itself: slower, but fits PCRE2's limit on size.
   bool is_compact = false;
 };
