@@ -23,6 +23,24 @@ bool has_capture(const Node& node) {
   return node.kind == Kind::Capture || std::ranges::any_of(node.children, has_capture);
 }
 
+void remove_captures(Node& node) {
+  if (node.kind == Kind::Capture) node.kind = Kind::Sequence;
+  for (Node& child : node.children) remove_captures(child);
+}
+
+// A lookbehind runs from right to left, so what a repetition captures last is leftmost. This makes
+// `(a){3}` into `(a)a{2}`. The node has a fixed width.
+void capture_leftmost(Node& node) {
+  if (node.kind == Kind::Lookahead || node.kind == Kind::Lookbehind) return;
+  if (node.kind == Kind::Repeat && node.min > 1 && has_capture(node)) {
+    Node rest = node;
+    rest.max = --rest.min;
+    remove_captures(rest);
+    node = {.kind = Kind::Sequence, .children = {std::move(node.children[0]), std::move(rest)}};
+  }
+  for (Node& child : node.children) capture_leftmost(child);
+}
+
 bool can_skip_a_capture(const Node& node) {
   if (node.kind == Kind::Alternatives || (node.kind == Kind::Repeat && node.min == 0)) {
     return has_capture(node);
@@ -211,7 +229,9 @@ class Translator {
     const auto is_fixed = [](const Node& part) { return fixed_width(part).has_value(); };
     if (body.kind == Kind::Alternatives ? std::ranges::all_of(body.children, is_fixed)
                                         : is_fixed(body)) {
-      return (node.is_negated ? "(?<!" : "(?<=") + contents(node) + ')';
+      Node reordered = node;
+      capture_leftmost(reordered.children[0]);
+      return (node.is_negated ? "(?<!" : "(?<=") + contents(reordered) + ')';
     }
     const bool was_backwards = std::exchange(is_backwards_, true);
     const std::string text = backwards(body, "");
