@@ -10,6 +10,8 @@ import { sanitized } from '../support/paths.mjs';
 import { CpuProfile, profileUntil } from '../support/profiles.mjs';
 import { attach } from '../support/target.mjs';
 
+const LONG = Boolean(process.env.PORTHOLE_LONG);
+
 /** `holds` is a class that is alive in mid-run. NavierStokes checks its result on the 15th run. */
 const PROGRAMS = {
   richards: { holds: 'TaskControlBlock' },
@@ -32,7 +34,8 @@ function shortRun(runs) {
     benchmark.Setup();
     console.log('running');
     for (let done = 0; done < runs || !snapshotTaken; done++) benchmark.run();
-    benchmark.TearDown();
+    // Some programs drop their input here, and the official run still needs it.
+    if (!${LONG}) benchmark.TearDown();
   }
 }`;
 
@@ -46,7 +49,7 @@ test('Octane', async (t) => {
       const { target } = client;
       await client.startTracking();
       await client.startProfiler();
-      const run = `shortRun(${runs}); ${process.env.PORTHOLE_LONG ? OFFICIAL_RUN : ''}`;
+      const run = `shortRun(${runs}); ${LONG ? OFFICIAL_RUN : ''}`;
       await client.evaluate(`setTimeout(() => { ${run} console.log('passed'); }), 0`);
 
       await target.prints(/running/);
