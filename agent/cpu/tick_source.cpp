@@ -34,6 +34,7 @@ void TickSource::serve(bool recordings, TickWriter* log) {
 }
 
 void TickSource::take(TickBatch& batch) {
+  timer_.keep_off_this_core();
   batch.ticks.clear();
   batch.frames.clear();
   const std::scoped_lock lock(mutex_);

@@ -1,6 +1,7 @@
 // A thread that calls a function at a steady rate.
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <cstdint>
@@ -17,6 +18,8 @@ class Ticker {
   ~Ticker();
 
   void set_interval(std::chrono::microseconds interval);
+  /// Call it now and then from the thread that the ticks must not hold up.
+  void keep_off_this_core();
 
  private:
   void run();
@@ -26,6 +29,7 @@ class Ticker {
   std::mutex mutex_;
   std::condition_variable changed_;
   bool stopping_ = false;
+  std::atomic<int> busy_core_;
   std::thread thread_;
 };
 

@@ -16,8 +16,9 @@ class InterruptHandler {
   /// Runs before the next instruction after a request. It may collect, run script, and throw a
   /// Termination.
   virtual void on_interrupt() = 0;
-  /// Runs if a request is pending when a native function, whose frame is then the innermost,
-  /// returns or calls a function. It may only read the frames. The request stays pending.
+  /// Runs if a request is pending after work that can take any time: when a native function, whose
+  /// frame is then the innermost, returns or calls a function, and at the end of an instruction's
+  /// general case. It may only read the frames. The request stays pending.
   virtual void on_native_sample() = 0;
 
  protected:

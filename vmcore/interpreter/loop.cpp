@@ -31,7 +31,9 @@ dispatch(Vm* vm) {
 
   Machine m{*vm, vm->interpreter(), nullptr, nullptr};
   m.restore();
-#define DEMOVM_NEXT() goto* m.interpreter.dispatch_table()[static_cast<size_t>(opcode_at(m.pc))]
+#define DEMOVM_NEXT()                                                                 \
+  if (__builtin_expect(m.interpreter.dispatch_table() != plain, 0)) goto other_table; \
+  goto* plain[static_cast<size_t>(opcode_at(m.pc))]
   DEMOVM_NEXT();
 
 #define X(name, layout)                        \
@@ -44,6 +46,9 @@ dispatch(Vm* vm) {
 #undef DEMOVM_NEXT
   // NOLINTEND(bugprone-macro-parentheses)
 
+  // Apart, because a jump that has once gone to `interrupt` is predicted more slowly ever after.
+other_table:
+  goto* m.interpreter.dispatch_table()[static_cast<size_t>(opcode_at(m.pc))];
 interrupt:
   m.frame->pc = m.pc + sizeof(Opcode);
   m.interpreter.handle_interrupt();

@@ -103,7 +103,8 @@ TEST_CASE_METHOD(Engine, "an interrupt comes before the next instruction, and se
            return 1; }
          function outer() { inner().next(); }
          Reflect.apply(outer.call, outer.bind(null), []);)");
-  CHECK(native_samples == std::vector<std::string>{"interrupt inner:1 next outer:3 :4 "});
+  CHECK(native_samples ==
+        std::vector<std::string>{"interrupt inner:1 next outer:3 :4 ", "inner:1 next outer:3 :4 "});
   CHECK(seen == "inner:2 next outer:3 :4 ");
 }
 
