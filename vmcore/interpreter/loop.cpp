@@ -1,6 +1,5 @@
 // Threaded dispatch: each instruction's code ends by jumping to that of the next. It finds that in
-// whichever table is current, so swapping the table stops the VM between any two instructions
-// without its ever polling.
+// whichever table is current, so swapping the table stops the VM between any two instructions.
 #include "interpreter/loop.h"
 
 #include "interpreter/fast_access.h"
