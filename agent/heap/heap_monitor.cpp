@@ -1,5 +1,7 @@
 #include "heap/heap_monitor.h"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -13,6 +15,7 @@ namespace {
 
 /// Forced collections, which turn dead objects' bars grey, take at most 1/20 of the run time.
 constexpr int run_time_per_collection_time = 19;
+constexpr std::int64_t objects_worth_trimming = 100'000;
 
 /// Numbers the objects that a host describes, and ignores the rest.
 class Numbering final : public GraphSink {
@@ -55,7 +58,10 @@ HeapMonitor::HeapMonitor(HeapHost& host, StackReader& stacks, CpuSampler& cpu,
 HeapMonitor::IdLease HeapMonitor::lease_ids() {
   if (IdLease shared = id_lease_.lock()) return shared;
   IdLease fresh(this, [](HeapMonitor* monitor) {
+    const bool was_large = monitor->objects_.totals().count > objects_worth_trimming;
     monitor->objects_.clear();
+    // The map is many small blocks, which malloc would otherwise keep.
+    if (was_large) malloc_trim(0);
     // A client that compares across connections is better off with ids that go on, while they last.
     if (monitor->objects_.ids_left() < 2 * monitor->limits_.spare_ids) {
       monitor->objects_ = ObjectTable();
