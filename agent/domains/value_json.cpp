@@ -3,26 +3,17 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <deque>
 
 #include "cdp/error.h"
+#include "cdp/number_text.h"
 #include "domains/decimal.h"
 
 namespace porthole {
 namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
-
-std::string describe_number(double number) {
-  if (std::isnan(number)) return "NaN";
-  if (std::isinf(number)) return number < 0 ? "-Infinity" : "Infinity";
-  const bool plain = number == 0 || (std::abs(number) >= 1e-6 && std::abs(number) < 1e21);
-  const auto format = plain ? std::chars_format::fixed : std::chars_format::scientific;
-  std::array<char, 32> digits{};
-  return {digits.data(), std::to_chars(digits.begin(), digits.end(), number, format).ptr};
-}
 
 class ByValueWriter {
  public:
@@ -156,8 +147,9 @@ std::string description(const Value& value) {
     case ValueType::Boolean: return value.number != 0 ? "true" : "false";
     case ValueType::BigInt: return value.text + 'n';
     case ValueType::Number:
-      return value.text.empty() || is_unserializable(value) ? describe_number(value.number)
-                                                            : value.text;
+      return value.text.empty() || is_unserializable(value)
+                 ? std::string(cdp::NumberText(value.number).view())
+                 : value.text;
     default: return value.text;
   }
 }
@@ -209,7 +201,7 @@ Value read_value(cdp::JsonValue json, Evaluator& evaluator) {
 
 Value read_unserializable(std::string_view text) {
   for (const double number : {std::nan(""), infinity, -infinity, -0.0}) {
-    if (text == describe_number(number)) return Value::of_number(number);
+    if (text == cdp::NumberText(number).view()) return Value::of_number(number);
   }
   const std::size_t sign = text.starts_with('-') ? 1 : 0;
   const std::size_t suffix = text.find_first_not_of("0123456789", sign);

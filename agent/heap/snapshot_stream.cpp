@@ -1,8 +1,6 @@
 #include "heap/snapshot_stream.h"
 
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 
 #include "heap/offheap_ids.h"
 
@@ -13,17 +11,6 @@ namespace {
 static_assert(static_cast<int>(NodeType::Shape) ==
               static_cast<int>(formats::NodeType::ObjectShape));
 static_assert(static_cast<int>(EdgeType::Weak) == static_cast<int>(formats::EdgeType::Weak));
-
-std::string_view spell(double number, std::span<char> digits) {
-  if (std::isnan(number)) return "NaN";
-  if (std::isinf(number)) return number > 0 ? "Infinity" : "-Infinity";
-  char* const first = digits.data();
-  char* const last = first + digits.size();
-  // The shortest form of 100000 would be 1e+05.
-  const bool whole = std::abs(number) < 0x1p53 && number == std::trunc(number);
-  return {first, whole ? std::to_chars(first, last, static_cast<std::int64_t>(number)).ptr
-                       : std::to_chars(first, last, number).ptr};
-}
 
 }  // namespace
 
@@ -106,8 +93,8 @@ std::optional<std::string_view> SnapshotStream::next_string() {
                           : to_wtf8(text, scratch_);
   }
   if (next_number_ == graph_->numbers.size()) return std::nullopt;
-  const double number = graph_->numbers[next_number_++];
-  return graph_->redacted ? redacted_text : spell(number, digits_);
+  number_.emplace(graph_->numbers[next_number_++]);
+  return graph_->redacted ? redacted_text : number_->view();
 }
 
 // DevTools matches this wording, and then lets the key dominate the value.
@@ -117,7 +104,7 @@ std::string_view SnapshotStream::ephemeron_name(const CapturedEphemeron& entry) 
   pair_name_ += ") -> value (";
   append_description(entry.value);
   pair_name_ += ") pair in WeakMap (table @";
-  pair_name_ += spell(node_row(entry.table).id, digits_);
+  pair_name_ += std::to_string(node_row(entry.table).id);
   return pair_name_ += ')';
 }
 
@@ -130,7 +117,7 @@ void SnapshotStream::append_description(std::uint32_t ordinal) {
   const auto is_line_break = [](char c) { return c == '\n' || c == '\r'; };
   std::replace_if(pair_name_.begin() + start, pair_name_.end(), is_line_break, ' ');
   pair_name_ += " @";
-  pair_name_ += spell(node.id, digits_);
+  pair_name_ += std::to_string(node.id);
 }
 
 }  // namespace porthole

@@ -3,8 +3,10 @@
 
 #include <array>
 #include <memory>
+#include <optional>
 #include <string>
 
+#include "cdp/number_text.h"
 #include "formats/heap_snapshot_writer.h"
 #include "heap/captured_graph.h"
 
@@ -49,7 +51,7 @@ class SnapshotStream final : private formats::SnapshotRows {
   std::array<formats::NodeRow, batch_size> node_rows_;
   std::array<formats::EdgeRow, batch_size> edge_rows_;
   std::array<formats::LocationRow, batch_size> location_rows_;
-  std::array<char, 32> digits_;
+  std::optional<cdp::NumberText> number_;
   std::string scratch_;
   std::string pair_name_;
 };

@@ -9,6 +9,7 @@
 #include <cmath>
 #include <limits>
 
+#include "cdp/json_allocator.h"
 #include "cdp/json_writer.h"
 #include "cdp/wtf8.h"
 
@@ -108,7 +109,8 @@ JsonDocument::JsonDocument(std::string_view text, std::size_t max_depth) {
   Builder builder(*this, max_depth);
   // RapidJSON's own conversion of numbers is inexact.
   constexpr unsigned flags = rapidjson::kParseIterativeFlag | rapidjson::kParseNumbersAsStringsFlag;
-  const rapidjson::ParseResult result = rapidjson::Reader().Parse<flags>(stream, builder);
+  rapidjson::GenericReader<rapidjson::UTF8<>, rapidjson::UTF8<>, JsonAllocator> reader;
+  const rapidjson::ParseResult result = reader.Parse<flags>(stream, builder);
   if (result.Code() == rapidjson::kParseErrorTermination) {
     fail("Nested more than " + std::to_string(max_depth) + " deep.", result.Offset());
   }

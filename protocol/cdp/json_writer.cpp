@@ -3,11 +3,11 @@
 
 #include <rapidjson/writer.h>
 
-#include <array>
-#include <charconv>
 #include <cmath>
 #include <cstring>
 
+#include "cdp/json_allocator.h"
+#include "cdp/number_text.h"
 #include "cdp/wtf8.h"
 
 namespace porthole::cdp {
@@ -93,7 +93,8 @@ struct JsonWriter::Impl {
   }
 
   StringStream stream;
-  rapidjson::Writer<StringStream> writer{stream};
+  rapidjson::Writer<StringStream, rapidjson::UTF8<>, rapidjson::UTF8<>, JsonAllocator> writer{
+      stream};
 };
 
 JsonWriter::JsonWriter(std::string& out) : impl_(std::make_unique<Impl>(out)) {}
@@ -117,17 +118,9 @@ void JsonWriter::value(std::string_view wtf8) {
 }
 
 void JsonWriter::value(double number) {
-  constexpr double max_exact_integer = 0x1p53;
-  if (!std::isfinite(number)) {
-    null();
-  } else if (std::abs(number) <= max_exact_integer && number == std::trunc(number)) {
-    // Typed clients refuse 1e+06 and 1000000.0 where the protocol promises an integer.
-    write_signed(static_cast<std::int64_t>(number));
-  } else {
-    std::array<char, 32> digits{};
-    char* end = std::to_chars(digits.begin(), digits.end(), number).ptr;
-    impl_->next_value(rapidjson::kNumberType).append(digits.data(), end);
-  }
+  if (!std::isfinite(number)) return null();
+  // Typed clients refuse -0 and 1e+06 where the protocol promises an integer.
+  impl_->next_value(rapidjson::kNumberType) += NumberText(number == 0 ? 0 : number).view();
 }
 
 }  // namespace porthole::cdp
