@@ -2,13 +2,13 @@
 #pragma once
 
 #include <cstddef>
-#include <string>
 #include <string_view>
+
+#include "cdp/printable.h"
 
 namespace porthole::cli {
 
-/// `text` with control characters, direction overrides and invalid UTF-8 written as escapes.
-std::string printable(std::string_view text);
+using cdp::printable;
 
 /// How many columns printable text takes.
 std::size_t display_width(std::string_view text);
