@@ -6,6 +6,9 @@
 
 namespace porthole::formats {
 
+/// If it returns false, errno says why.
+[[nodiscard]] bool write_all(int descriptor, std::string_view bytes);
+
 /// Only its owner may read it, since a heap holds secrets. Every failure is a std::system_error
 /// that names the file.
 class AtomicFile {
@@ -26,7 +29,10 @@ class AtomicFile {
 
  private:
   std::string path_;
-  std::string draft_path_;  // Empty when writing in place, as to a pipe.
+  // Both are empty when writing in place, as to a pipe.
+  std::string target_;  // Where the path leads, through any links.
+  std::string draft_;
+  bool draft_has_name_ = false;
   int descriptor_ = -1;
 };
 
