@@ -16,6 +16,8 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 if(PROJECT_IS_TOP_LEVEL)
   add_compile_options(-Werror)
 endif()
+# Clang objects to the inside of libstdc++ 12's stable sorts.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
   # The address tables and the collector rank bitmaps on their hot paths.
   add_compile_options(-mpopcnt)

@@ -9,5 +9,3 @@ porthole_sources(porthole_analysis heap profile ticks)
 target_include_directories(porthole_analysis PUBLIC ..)
 target_link_libraries(porthole_analysis PUBLIC porthole_protocol Boost::headers fmt::fmt
                       PRIVATE PkgConfig::elfutils)
-# Clang objects to the inside of libstdc++ 12's stable_sort.
-target_compile_options(porthole_analysis PUBLIC -Wno-error=deprecated-declarations)
