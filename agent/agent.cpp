@@ -1,8 +1,6 @@
 // Ties the parts of the agent together, and keeps a forked child away from its parent's.
 #include <porthole/agent.h>
-#include <unistd.h>
 
-#include <cstdio>
 #include <utility>
 
 #include "checks/checked_host.h"
@@ -14,12 +12,8 @@
 namespace porthole {
 namespace {
 
-AgentOptions with_defaults(AgentOptions options) {
-  if (!options.log) {
-    options.log = [](std::string_view line) {
-      std::fprintf(stderr, "porthole: %.*s\n", static_cast<int>(line.size()), line.data());
-    };
-  }
+AgentOptions with_safe_log(AgentOptions options) {
+  options.log = safe_log(std::move(options.log));
   return options;
 }
 
@@ -28,7 +22,6 @@ struct Service {
   Service(Target& target, Doorbell& doorbell) : dispatcher(target, doorbell) {}
   ~Service() { dispatcher.end_all(); }
 
-  const pid_t process = getpid();
   Dispatcher dispatcher;
   std::unique_ptr<Server> server;
 };
@@ -52,11 +45,19 @@ struct Agent::Impl {
   /// A forked child has none of its parent's threads, and their locks may be held for ever. So it
   /// can neither use nor destroy what it inherited, and starts afresh.
   Service& service() {
-    if (own_service->process != getpid()) {
-      inherited.push_back(own_service.release());
-      own_service = std::make_unique<Service>(target, doorbell);
+    if (own_service->dispatcher.is_inherited()) {
+      auto fresh = std::make_unique<Service>(target, doorbell);
+      inherited.push_back(own_service.get());
+      std::ignore = std::exchange(own_service, std::move(fresh)).release();
     }
     return *own_service;
+  }
+
+  /// Their recordings would otherwise slow the child down, for nobody.
+  void end_inherited_sessions() {
+    for (Service* parents : inherited) parents->dispatcher.end_sessions_in_child();
+    if (own_service->dispatcher.is_inherited()) own_service->dispatcher.end_sessions_in_child();
+    sessions_process = {};
   }
 
   void tell_domains(const auto& tell) noexcept {
@@ -73,7 +74,8 @@ struct Agent::Impl {
     }
   }
 
-  const pid_t process = getpid();
+  const ProcessStamp process;
+  ProcessStamp sessions_process;
   const std::unique_ptr<CheckedHost> checked;
   Doorbell doorbell;
   Target target;
@@ -84,12 +86,13 @@ struct Agent::Impl {
 };
 
 Agent::Agent(const Host& host, AgentOptions options)
-    : impl_(std::make_unique<Impl>(host, with_defaults(std::move(options)))) {}
+    : impl_(std::make_unique<Impl>(host, with_safe_log(std::move(options)))) {}
 
 Agent::~Agent() {
-  if (impl_->process == getpid()) return;
+  if (!impl_->process.is_inherited()) return;
+  impl_->end_inherited_sessions();
   // The instruments may have had threads in the parent, too, so the child leaves them be.
-  if (impl_->own_service->process == getpid()) impl_->own_service.reset();
+  if (!impl_->own_service->dispatcher.is_inherited()) impl_->own_service.reset();
   std::ignore = impl_.release();
 }
 
@@ -110,6 +113,7 @@ bool Agent::has_clients() { return impl_->service().dispatcher.has_clients(); }
 
 void Agent::safepoint() noexcept {
   if (!impl_->on_vm_thread("Agent::safepoint")) return;
+  if (impl_->sessions_process.is_inherited()) impl_->end_inherited_sessions();
   sample_point();
   if (!impl_->doorbell.answer()) return;
   const CpuSampler::StateScope serving(impl_->target.instruments.cpu(), VmState::Other);

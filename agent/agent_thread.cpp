@@ -3,28 +3,14 @@
 
 #include <pthread.h>
 
-#include <csignal>
+#include "blocked_signals.h"
 
 namespace porthole {
-namespace {
-
-class AllSignalsBlocked {
- public:
-  AllSignalsBlocked() {
-    sigset_t all;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &previous_);
-  }
-  ~AllSignalsBlocked() { pthread_sigmask(SIG_SETMASK, &previous_, nullptr); }
-
- private:
-  sigset_t previous_{};
-};
-
-}  // namespace
 
 std::thread start_thread(const char* name, std::function<void()> body) {
-  const AllSignalsBlocked blocked;
+  sigset_t all;
+  sigfillset(&all);
+  const BlockedSignals blocked(all);
   return std::thread([name, body = std::move(body)] {
     pthread_setname_np(pthread_self(), name);
     body();

@@ -1,5 +1,8 @@
 #include "host_recordings.h"
 
+#include <stdexcept>
+
+#include "blocked_signals.h"
 #include "formats/atomic_file.h"
 #include "formats/profile_writers.h"
 #include "heap/allocation_sampling.h"
@@ -15,9 +18,9 @@ class SnapshotFile final : public Profile {
   explicit SnapshotFile(std::unique_ptr<CapturedGraph> graph)
       : stream_(std::move(graph), SnapshotStream::Framing::File) {}
 
-  bool read(std::string& out) override { return stream_.write(out); }
-
  private:
+  bool read_piece(std::string& out) override { return stream_.write(out); }
+
   SnapshotStream stream_;
 };
 
@@ -26,7 +29,8 @@ class JsonFile final : public Profile {
  public:
   explicit JsonFile(Model model) : model_(std::move(model)) {}
 
-  bool read(std::string& out) override {
+ private:
+  bool read_piece(std::string& out) override {
     if (!model_) return false;
     cdp::JsonWriter json(out);
     formats::write(json, *model_);
@@ -34,7 +38,6 @@ class JsonFile final : public Profile {
     return true;
   }
 
- private:
   std::optional<Model> model_;
 };
 
@@ -56,9 +59,9 @@ class TimelineRecording final : public Recording {
  public:
   TimelineRecording(HeapMonitor& heap, Timers& timers, SnapshotOptions options,
                     OnEarlyEnd on_early_end)
-      : tracking_(heap, true, std::move(on_early_end)), timers_(timers), options_(options) {
+      : tracking_(heap, true, std::move(on_early_end)), options_(options) {
     tracking_.first_mark();
-    schedule_mark();
+    marks_ = timers.every(AllocationTracking::mark_interval, [this] { tracking_.mark(); });
   }
 
   std::unique_ptr<Profile> profile() override {
@@ -67,21 +70,21 @@ class TimelineRecording final : public Recording {
   }
 
  private:
-  void schedule_mark() {
-    next_mark_ = timers_.after(AllocationTracking::mark_interval, [this] {
-      if (tracking_.mark()) schedule_mark();
-    });
-  }
-
   AllocationTracking tracking_;
-  Timers& timers_;
   SnapshotOptions options_;
-  Timer next_mark_;
+  Timer marks_;
 };
 
 }  // namespace
 
+bool Profile::read(std::string& out) {
+  begun_ = true;
+  return read_piece(out);
+}
+
 void Profile::save(const std::string& path) {
+  if (begun_) throw std::logic_error("cannot write " + path + ": the profile has been read before");
+  const SurvivableWrites survivable;
   formats::AtomicFile file(path);
   for (std::string piece; read(piece); piece.clear()) file.write(piece);
   file.commit();

@@ -14,14 +14,13 @@ constexpr std::chrono::microseconds longest_cpu_interval = std::chrono::hours(1)
 
 }  // namespace
 
-Instruments::Instruments(const Host& host, const RecordingLimits& limits)
-    : host_(host), limits_(limits), stacks_(host.stack), cpu_(stacks_, host) {}
+Instruments::Instruments(const Host& host, AgentOptions options)
+    : host_(host), options_(std::move(options)), stacks_(host.stack), cpu_(stacks_, host) {}
 
 HeapMonitor& Instruments::heap() {
-  if (host_.heap == nullptr) throw std::runtime_error("This runtime gives no access to its heap");
+  require(host_.heap, "its heap");
   if (!heap_) {
-    heap_ =
-        std::make_unique<HeapMonitor>(*host_.heap, stacks_, cpu_, limits_, std::random_device()());
+    heap_ = std::make_unique<HeapMonitor>(host_, stacks_, cpu_, options_, std::random_device()());
   }
   return *heap_;
 }
@@ -29,7 +28,8 @@ HeapMonitor& Instruments::heap() {
 std::unique_ptr<CpuRecording> Instruments::record_cpu(const CpuProfileOptions& options,
                                                       OnEarlyEnd on_early_end) {
   const CpuProfileOptions checked{checked_cpu_interval(options.interval)};
-  return std::make_unique<CpuRecording>(cpu_, stacks_, checked, limits_, std::move(on_early_end));
+  return std::make_unique<CpuRecording>(cpu_, stacks_, checked, options_.recording_limits,
+                                        std::move(on_early_end));
 }
 
 std::unique_ptr<TickLog> Instruments::log_ticks(TickLogOptions options) {
@@ -40,9 +40,7 @@ std::unique_ptr<TickLog> Instruments::log_ticks(TickLogOptions options) {
 
 std::chrono::microseconds Instruments::checked_cpu_interval(
     std::chrono::microseconds interval) const {
-  if (host_.stack == nullptr && host_.code == nullptr) {
-    throw std::runtime_error("This runtime gives no access to its call stack");
-  }
+  if (host_.code == nullptr) require(host_.stack, "its call stack");
   if (interval.count() < 0) throw std::invalid_argument("Invalid sampling interval");
   return std::clamp(interval, shortest_cpu_interval, longest_cpu_interval);
 }

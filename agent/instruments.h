@@ -2,10 +2,11 @@
 #pragma once
 
 #include <porthole/host.h>
-#include <porthole/recording.h>
+#include <porthole/options.h>
 #include <porthole/tick_log.h>
 
 #include <memory>
+#include <stdexcept>
 
 #include "cpu/cpu_recording.h"
 #include "cpu/cpu_sampler.h"
@@ -14,10 +15,17 @@
 
 namespace porthole {
 
+/// Throws an error that names the part if the host lacks it.
+template <typename Part>
+Part& require(Part* part, const char* name) {
+  if (!part) throw std::runtime_error(std::string("This runtime gives no access to ") + name);
+  return *part;
+}
+
 /// Each method throws a std::runtime_error that names the part of the host that it lacks.
 class Instruments {
  public:
-  Instruments(const Host& host, const RecordingLimits& limits);
+  Instruments(const Host& host, AgentOptions options);
 
   HeapMonitor& heap();
   CpuSampler& cpu() { return cpu_; }
@@ -30,7 +38,7 @@ class Instruments {
   std::chrono::microseconds checked_cpu_interval(std::chrono::microseconds interval) const;
 
   Host host_;
-  RecordingLimits limits_;
+  AgentOptions options_;
   StackReader stacks_;
   CpuSampler cpu_;
   std::unique_ptr<HeapMonitor> heap_;

@@ -44,7 +44,7 @@ void CpuRecording::on_sample(std::int64_t time_us, StackId stack) {
   try {
     samples_.push_back({stack, after_us});
   } catch (const std::bad_alloc&) {
-    return end_early("there is no memory left for it");
+    return end_early(out_of_memory);
   }
   last_us_ += after_us;
   if (samples_.size() >= limits_.cpu_samples) {

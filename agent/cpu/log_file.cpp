@@ -6,6 +6,9 @@
 #include <system_error>
 #include <utility>
 
+#include "blocked_signals.h"
+#include "formats/atomic_file.h"
+
 namespace porthole {
 namespace {
 
@@ -27,7 +30,7 @@ LogFile::LogFile(const TickLogOptions& options)
   }
   // It touches the file only once there are rows.
   flusher_ = std::make_unique<Ticker>(flush_interval, [this](std::int64_t) { flush(); });
-  descriptor_ = open(path_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+  descriptor_ = open(path_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR);
   if (descriptor_ < 0) fail(path_);
 }
 
@@ -59,12 +62,8 @@ void LogFile::flush() noexcept {
   }
   if (writing_.empty()) return;
   try {
-    const std::string compressed = gzip_ != nullptr ? gzip_(writing_) : "";
-    for (std::string_view rest = gzip_ != nullptr ? compressed : writing_; !rest.empty();) {
-      const ssize_t written = ::write(descriptor_, rest.data(), rest.size());
-      if (written < 0 && errno != EINTR) fail(path_);
-      if (written > 0) rest.remove_prefix(written);
-    }
+    if (gzip_ != nullptr) writing_ = gzip_(writing_);
+    if (!formats::write_all(descriptor_, writing_)) fail(path_);
   } catch (...) {
     const std::scoped_lock lock(mutex_);
     waiting_.clear();  // They would follow a hole.
@@ -75,6 +74,7 @@ void LogFile::flush() noexcept {
 void LogFile::finish() noexcept {
   if (descriptor_ < 0) return;
   flusher_.reset();
+  const SurvivableWrites survivable;
   flush();
   ::close(std::exchange(descriptor_, -1));
 }

@@ -41,7 +41,7 @@ MachineSampler::MachineSampler(CodeHost& host, FunctionTable& functions,
 }
 
 void MachineSampler::change(const auto& action) noexcept {
-  if (process_ != getpid()) return;  // In a forked child the lock may be held for ever.
+  if (process_.is_inherited()) return;  // In a forked child the lock may be held for ever.
   const HandlerKeptOut kept_out(changes_under_way_);
   const std::scoped_lock lock(mutex_);
   hand_over();

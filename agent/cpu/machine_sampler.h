@@ -8,7 +8,6 @@
 #pragma once
 
 #include <porthole/code.h>
-#include <unistd.h>
 
 #include <atomic>
 #include <functional>
@@ -17,6 +16,7 @@
 
 #include "cpu/frame_walker.h"
 #include "cpu/signal_probe.h"
+#include "process_stamp.h"
 #include "stacks/function_table.h"
 
 namespace porthole {
@@ -63,7 +63,7 @@ class MachineSampler final : private CodeObserver {
   FunctionTable& functions_;
   const std::atomic<VmState>& state_;
   OnSample on_sample_;
-  pid_t process_ = getpid();
+  ProcessStamp process_;
 
   std::mutex mutex_;  // For all below, but the signal handler does without.
   MachineCodeMap code_;

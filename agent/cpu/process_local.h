@@ -1,10 +1,10 @@
 // Owns an object that has threads, and so is of no use to a forked child.
 #pragma once
 
-#include <unistd.h>
-
 #include <memory>
 #include <tuple>
+
+#include "process_stamp.h"
 
 namespace porthole {
 
@@ -20,18 +20,18 @@ class ProcessLocal {
   void reset(std::unique_ptr<T> object = nullptr) {
     if (is_inherited()) std::ignore = object_.release();
     object_ = std::move(object);
-    process_ = getpid();
+    process_ = {};
   }
 
   std::unique_ptr<T> take() { return std::move(object_); }
 
-  bool is_inherited() const { return object_ && process_ != getpid(); }
+  bool is_inherited() const { return object_ && process_.is_inherited(); }
   T* get() const { return object_.get(); }
   T* operator->() const { return get(); }
 
  private:
   std::unique_ptr<T> object_;
-  pid_t process_ = 0;
+  ProcessStamp process_;
 };
 
 }  // namespace porthole

@@ -50,14 +50,15 @@ void write_stack(cdp::JsonWriter& json, const StackTrace& stack) {
 
 void ConsoleFeed::send(const LoggedMessage& message) {
   if (!session_.backlogged()) return deliver(message);
-  if (skipped_++ == 0) skip_report_ = session_.after(skip_report_delay, [&] { report_skipped(); });
+  if (!skip_report_) {
+    skip_report_ = session_.timers().every(skip_report_delay, [this] { report_skipped(); });
+  }
+  ++skipped_;
 }
 
 void ConsoleFeed::report_skipped() {
-  if (session_.backlogged()) {
-    skip_report_ = session_.after(skip_report_delay, [&] { report_skipped(); });
-    return;
-  }
+  if (session_.backlogged()) return;
+  skip_report_.reset();
   const std::string text = std::to_string(std::exchange(skipped_, 0)) +
                            " messages were skipped, because this client fell behind.";
   deliver(LoggedMessage({ConsoleType::Warning, {Value::of_string(text)}}));

@@ -84,9 +84,12 @@ class HeapProfilerDomain final : public Domain {
     }
     if (tracking_) return;
     ids_ = heap().lease_ids();
-    tracking_.emplace(heap(), with_stacks, warn_on_early_end(session_, "The allocation timeline"));
-    report(tracking_->first_mark());
-    schedule_mark();
+    // Kept aside until nothing can fail, so that an error leaves no half-started recording.
+    auto tracking = std::make_unique<AllocationTracking>(
+        heap(), with_stacks, warn_on_early_end(session_, "The allocation timeline"));
+    report(tracking->first_mark());
+    marks_ = session_.timers().every(AllocationTracking::mark_interval, [this] { mark(); });
+    tracking_ = std::move(tracking);
   }
 
   /// If the snapshot fails, the recording goes on, so that the client can try again.
@@ -140,17 +143,14 @@ class HeapProfilerDomain final : public Domain {
  private:
   HeapMonitor& heap() { return session_.target().instruments.heap(); }
 
-  void schedule_mark() {
-    next_mark_ = session_.after(AllocationTracking::mark_interval, [this] {
-      schedule_mark();
-      // A client that is not reading gets one long interval, not a pile of events.
-      if (session_.backlogged()) return;
-      if (const auto mark = tracking_->mark()) report(*mark);
-    });
+  void mark() {
+    // A client that is not reading gets one long interval, not a pile of events.
+    if (session_.backlogged()) return tracking_->check_limits();
+    if (const auto mark = tracking_->mark()) report(*mark);
   }
 
   void end_tracking() {
-    next_mark_.reset();
+    marks_.reset();
     tracking_.reset();
   }
 
@@ -182,8 +182,8 @@ class HeapProfilerDomain final : public Domain {
 
   Session& session_;
   HeapMonitor::IdLease ids_;
-  std::optional<AllocationTracking> tracking_;
-  Timer next_mark_;
+  std::unique_ptr<AllocationTracking> tracking_;
+  Timer marks_;
   std::optional<AllocationSampling> sampling_;
 };
 

@@ -10,14 +10,16 @@ AllocationTracking::AllocationTracking(HeapMonitor& heap, bool with_stacks, OnEa
   heap_.number_heap();
   ObjectTable& objects = heap_.objects_;
   timeline_.add(ObjectId::Root, objects.totals());
+  auto counts = heap_.counts_;
   if (with_stacks) {
-    if (!heap_.counts_) heap_.counts_ = std::make_shared<AllocationCounts>();
-    trace_.emplace(heap_.stacks_, heap_.counts_, objects.last_id());
+    if (!counts) counts = std::make_shared<AllocationCounts>();
+    trace_.emplace(heap_.stacks_, counts, objects.last_id());
   }
   // So that nothing can fail once the table points here.
   heap_.trackings_.reserve(heap_.trackings_.size() + 1);
   objects.add_timeline(timeline_);
   heap_.trackings_.push_back(this);
+  heap_.counts_ = std::move(counts);
   heap_.reconfigure();
 }
 
@@ -25,12 +27,17 @@ std::optional<AllocationTracking::Mark> AllocationTracking::mark() {
   if (attached_) heap_.number_survivors();
   if (!attached_) return std::nullopt;
   Mark mark = close_interval();
+  check_limits();
+  return mark;
+}
+
+void AllocationTracking::check_limits() {
+  if (!attached_) return;
   if (heap_.objects_.ids_left() < heap_.limits_.spare_ids) {
     end_early("object ids are running out");
   } else if (trace_ && trace_->tree_size() > heap_.limits_.stacks) {
     end_early(too_many_stacks);
   }
-  return mark;
 }
 
 std::unique_ptr<CapturedGraph> AllocationTracking::capture(const SnapshotOptions& options,

@@ -30,6 +30,8 @@ class AllocationTracking {
   Mark first_mark() { return close_interval(); }
   /// Numbers the survivors and ends an interval. Returns nothing once the recording has ended.
   std::optional<Mark> mark();
+  /// Ends the recording if it is at a limit. An owner that skips a mark calls this instead.
+  void check_limits();
   /// A snapshot with this recording's stacks and intervals. `last_mark` covers all its ids.
   std::unique_ptr<CapturedGraph> capture(const SnapshotOptions& options, Mark& last_mark);
 

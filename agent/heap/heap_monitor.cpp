@@ -51,9 +51,15 @@ double chance_of_sample(std::size_t size, double interval) {
 
 }  // namespace
 
-HeapMonitor::HeapMonitor(HeapHost& host, StackReader& stacks, CpuSampler& cpu,
-                         const RecordingLimits& limits, std::uint64_t seed)
-    : host_(host), stacks_(stacks), cpu_(cpu), limits_(limits), random_(seed) {}
+HeapMonitor::HeapMonitor(const Host& host, StackReader& stacks, CpuSampler& cpu,
+                         const AgentOptions& options, std::uint64_t seed)
+    : host_(*host.heap),
+      interrupts_(host.interrupts),
+      stacks_(stacks),
+      cpu_(cpu),
+      limits_(options.recording_limits),
+      log_(options.log),
+      random_(seed) {}
 
 HeapMonitor::IdLease HeapMonitor::lease_ids() {
   if (IdLease shared = id_lease_.lock()) return shared;
@@ -112,11 +118,12 @@ void HeapMonitor::number_survivors() {
   } else {
     host_.collect(Collection::Minor);
   }
-  guarded([&] { objects_.number_new_objects(); });
+  objects_.number_new_objects();
 }
 
 AllocationBudget HeapMonitor::on_allocation(Address address, std::size_t size) noexcept {
-  guarded([&] {
+  notice_fork();
+  try {
     if (!trackings_.empty()) {
       StackId stack = StackId::Root;
       if (counts_) {
@@ -127,11 +134,13 @@ AllocationBudget HeapMonitor::on_allocation(Address address, std::size_t size) n
       // The host reports everything, so the counting down to the next sample happens here.
       if (size <= until_sample_) {
         until_sample_ -= size;
-        return;
+        return report_every_allocation;
       }
     }
     sample(address, size);
-  });
+  } catch (...) {
+    end_recordings();  // The table is still right: it only does not know this object.
+  }
   return budget();
 }
 
@@ -178,17 +187,31 @@ void HeapMonitor::on_resize(Address address, std::size_t size) noexcept {
   guarded([&] { objects_.resized(address, size); });
 }
 
-// A table that missed a report would give wrong ids, so it is dropped, and the recordings end.
+// A table that missed a move or a death would give wrong ids, so it is dropped.
 template <typename Action>
 void HeapMonitor::guarded(Action action) noexcept {
+  notice_fork();
   try {
     action();
-  } catch (const std::exception&) {
-    constexpr std::string_view reason = "there is no memory or object id left for it";
+  } catch (...) {
     objects_.clear();
-    while (!trackings_.empty()) trackings_.back()->end_early(reason);
-    while (!samplings_.empty()) samplings_.back()->end_early(reason);
+    log_("There is no memory or id left to follow objects, so they lose their ids and stacks");
+    end_recordings();
   }
+}
+
+void HeapMonitor::end_recordings() noexcept {
+  while (!trackings_.empty()) trackings_.back()->end_early(out_of_memory);
+  while (!samplings_.empty()) samplings_.back()->end_early(out_of_memory);
+}
+
+// Nothing else would bring a child to the safepoint that ends its parent's clients' recordings.
+inline void HeapMonitor::notice_fork() {
+  if (!process_.is_inherited()) [[likely]] {
+    return;
+  }
+  process_ = {};
+  if (interrupts_ != nullptr) interrupts_->interrupt();
 }
 
 void HeapMonitor::reconfigure() {

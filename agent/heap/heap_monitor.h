@@ -1,8 +1,8 @@
 // The one observer of a host's heap. It feeds the id map and every session's heap recordings.
 #pragma once
 
-#include <porthole/heap.h>
-#include <porthole/recording.h>
+#include <porthole/host.h>
+#include <porthole/options.h>
 
 #include <chrono>
 #include <memory>
@@ -12,6 +12,8 @@
 #include "heap/allocation_trace.h"
 #include "heap/object_table.h"
 #include "heap/offheap_ids.h"
+#include "process_stamp.h"
+#include "session/failure.h"
 #include "stacks/stack_reader.h"
 
 namespace porthole {
@@ -26,7 +28,8 @@ class HeapMonitor final : private HeapObserver {
   /// Ids are followed while anyone holds one of these, and dropped with the last.
   using IdLease = std::shared_ptr<HeapMonitor>;
 
-  HeapMonitor(HeapHost& host, StackReader& stacks, CpuSampler& cpu, const RecordingLimits& limits,
+  /// `host` has a heap, and `options` outlives the monitor.
+  HeapMonitor(const Host& host, StackReader& stacks, CpuSampler& cpu, const AgentOptions& options,
               std::uint64_t seed);
 
   IdLease lease_ids();
@@ -63,11 +66,16 @@ class HeapMonitor final : private HeapObserver {
   void draw_next_sample();
   template <typename Action>
   void guarded(Action action) noexcept;
+  void end_recordings() noexcept;
+  void notice_fork();
 
   HeapHost& host_;
+  InterruptHost* interrupts_;
   StackReader& stacks_;
   CpuSampler& cpu_;
   const RecordingLimits& limits_;
+  const Log& log_;
+  ProcessStamp process_;
 
   std::weak_ptr<HeapMonitor> id_lease_;
   ObjectTable objects_;

@@ -66,8 +66,11 @@ void ObjectTable::resized(Address address, std::size_t size) {
 
 void ObjectTable::number_new_objects() {
   drop_struck_births();
-  for (const Birth& birth : log_) number(birth.address, birth.size, birth.stack);
-  log_.clear();
+  for (Birth& birth : log_) {
+    number(birth.address, birth.size, birth.stack);
+    strike(birth);  // So that it keeps its id if a later one fails.
+  }
+  drop_struck_births();
 }
 
 const ObjectTable::Record& ObjectTable::identify(Address address, std::size_t size) {

@@ -16,6 +16,7 @@ void Timeline::look_up(ObjectId id) {
 std::vector<Timeline::Update> Timeline::close_interval(ObjectId last_id, std::int64_t time_us) {
   std::vector<Update> updates;
   updates.reserve(changed_.size());
+  if (changed_.capacity() <= intervals_.size()) changed_.reserve(2 * intervals_.size());
   intervals_.emplace_back();
   recent_last_ = ObjectId::None;
   Interval& closed = intervals_.end()[-2];

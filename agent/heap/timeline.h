@@ -20,7 +20,9 @@ class Timeline {
     Totals live;
   };
 
-  void add(ObjectId id, Totals change) {
+  Timeline() { changed_.reserve(intervals_.size()); }
+
+  void add(ObjectId id, Totals change) noexcept {
     if (id <= recent_after_ || id > recent_last_) look_up(id);
     recent_->live.count += change.count;
     recent_->live.bytes += change.bytes;
@@ -42,7 +44,7 @@ class Timeline {
   void look_up(ObjectId id);
 
   std::vector<Interval> intervals_ = std::vector<Interval>(1);
-  std::vector<std::uint32_t> changed_;
+  std::vector<std::uint32_t> changed_;  // Has room for every interval, so that `add` cannot fail.
   // Objects are born and die in runs, so most ids fall in the same interval as the last.
   Interval* recent_ = nullptr;
   ObjectId recent_after_ = ObjectId::None;

@@ -1,6 +1,8 @@
 // All of the agent's Beast and Asio, which are slow to compile: accepting, handshakes, WebSockets.
 #include "server/server.h"
 
+#include <boost/asio/bind_allocator.hpp>
+#include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/generic/stream_protocol.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/posix/basic_stream_descriptor.hpp>
@@ -10,6 +12,7 @@
 #include <boost/beast/http.hpp>
 #include <boost/beast/websocket/stream.hpp>
 #include <deque>
+#include <memory_resource>
 
 #include "agent_thread.h"
 #include "server/discovery.h"
@@ -79,20 +82,25 @@ class Peer : public std::enable_shared_from_this<Peer> {
   }
 
  private:
-  /// Continues with `step`, unless the operation or the step fails, which ends the connection.
-  struct Continuation {
-    void operator()(ErrorCode error = {}, std::size_t = 0) const {
-      if (self->hung_up_) return;
-      try {
-        error ? self->hang_up() : (*self.*step)();
-      } catch (const std::exception& exception) {
-        self->close();
-        self->dispatcher_.target().options.log(exception.what());
-      }
+  /// Continues with `step`. The connection ends if the operation or the step fails, or if Beast
+  /// runs out of memory on the way and drops its continuation.
+  class Continuation {
+   public:
+    Continuation(std::shared_ptr<Peer> peer, void (Peer::*step)())
+        : peer_(std::move(peer)), step_(step) {}
+    Continuation(Continuation&&) = default;
+    ~Continuation() {
+      if (peer_) peer_->close();
     }
 
-    std::shared_ptr<Peer> self;
-    void (Peer::*step)();
+    void operator()(ErrorCode error = {}, std::size_t = 0) {
+      if (!peer_->hung_up_) error ? peer_->hang_up() : (*peer_.*step_)();
+      peer_.reset();
+    }
+
+   private:
+    std::shared_ptr<Peer> peer_;
+    void (Peer::*step_)();
   };
 
   Continuation then(void (Peer::*step)()) { return {shared_from_this(), step}; }
@@ -143,12 +151,7 @@ class Peer : public std::enable_shared_from_this<Peer> {
                                                  .peer = address_});
     if (answer.status != HttpAnswer::Upgrade) return respond(answer);
     try {
-      connection_ =
-          dispatcher_.connect([executor = stream_.get_executor(), weak = weak_from_this()] {
-            asio::post(executor, [weak] {
-              if (const auto self = weak.lock()) self->then (&Peer::on_output)();
-            });
-          });
+      connection_ = dispatcher_.connect([this] { wake(); });
     } catch (const std::runtime_error& refusal) {
       return respond({HttpAnswer::Unavailable, refusal.what()});
     }
@@ -186,7 +189,19 @@ class Peer : public std::enable_shared_from_this<Peer> {
     read();
   }
 
+  /// From any thread, for as long as the connection lives. It cannot fail, because it takes no
+  /// memory but the room that is set aside for one call.
+  void wake() {
+    if (waking_.exchange(true)) return;
+    auto self = weak_from_this().lock();
+    if (!self) return;
+    wake_memory_.release();
+    asio::post(executor_, asio::bind_allocator(std::pmr::polymorphic_allocator<>(&wake_memory_),
+                                               Continuation(std::move(self), &Peer::on_output)));
+  }
+
   void on_output() {
+    waking_ = false;
     if (connection_->end_reason()) begin_ending();
     if (idle_) write();
   }
@@ -216,6 +231,11 @@ class Peer : public std::enable_shared_from_this<Peer> {
   http::request_parser<http::empty_body> parser_;
   http::response<http::string_body> response_;
 
+  const Executor executor_ = stream_.get_executor();
+  std::atomic<bool> waking_ = false;
+  std::array<std::byte, 256> wake_room_;
+  std::pmr::monotonic_buffer_resource wake_memory_{wake_room_.data(), wake_room_.size()};
+
   std::unique_ptr<Connection> connection_;
   std::string output_;
   std::string discarded_;
@@ -232,7 +252,6 @@ class Server::Impl {
       : dispatcher_(dispatcher),
         listener_(ListenAddress::parse(options.address)),
         discovery_(options_, options, listener_.address()) {
-    wait_for_peer();
     thread_ = start_thread("porthole-io", [this] { run(); });
   }
 
@@ -256,33 +275,39 @@ class Server::Impl {
 
   void run() {
     while (!io_.stopped()) {
-      try {
+      logging_failure(options_.log, [&] {
+        if (!will_accept_) accept();
         io_.run();
-      } catch (const std::exception& exception) {
-        options_.log(exception.what());
-      }
+      });
+      if (!will_accept_ && !stopping_) std::this_thread::sleep_for(accept_retry);
     }
   }
 
   void stop() {
     stopping_ = true;
+    work_.reset();
     watch_.cancel();
     retry_.cancel();
     while (!handshakes_.empty()) drop_oldest_handshake();
   }
 
-  void wait_for_peer() {
-    watch_.async_wait(Watch::wait_read, [this](ErrorCode) { accept(); });
-  }
-
   void accept() {
+    will_accept_ = false;
     if (stopping_) return;
     Listener::Accepted accepted = listener_.accept();
-    if (!accepted.socket) {
-      return errno == EAGAIN ? wait_for_peer() : retry_later(errno);
+    if (accepted.socket) {
+      admit(std::move(accepted));
+      asio::post(io_, [this] { accept(); });
+    } else if (errno == EAGAIN) {
+      watch_.async_wait(Watch::wait_read, [this](ErrorCode) { accept(); });
+    } else {
+      retry_later(errno);
     }
+    will_accept_ = true;
+  }
+
+  void admit(Listener::Accepted accepted) {
     failing_ = false;
-    asio::post(io_, [this] { accept(); });
     std::erase_if(handshakes_, [](const std::weak_ptr<Peer>& weak) {
       const auto peer = weak.lock();
       return !peer || !peer->in_handshake();
@@ -299,10 +324,11 @@ class Server::Impl {
 
   /// With no descriptor to spare, the socket stays readable, and waiting on it would spin.
   void retry_later(int error) {
+    if (error != ECONNABORTED && !std::exchange(failing_, true)) {
+      options_.log("Cannot accept a client for now: " + std::generic_category().message(error));
+    }
     retry_.expires_after(accept_retry);
     retry_.async_wait([this](ErrorCode) { accept(); });
-    if (error == ECONNABORTED || std::exchange(failing_, true)) return;
-    options_.log("Cannot accept a client for now: " + std::generic_category().message(error));
   }
 
   void drop_oldest_handshake() {
@@ -316,9 +342,11 @@ class Server::Impl {
   Listener listener_;
   const Discovery discovery_;
   asio::io_context io_{1};
+  asio::executor_work_guard<Executor> work_{io_.get_executor()};
   Watch watch_{io_.get_executor(), listener_.descriptor()};
   Deadline retry_{io_.get_executor()};
   std::deque<std::weak_ptr<Peer>> handshakes_;
+  bool will_accept_ = false;  // A call of `accept` is pending, unless memory ran out for that.
   bool failing_ = false;
   bool stopping_ = false;
   std::thread thread_;

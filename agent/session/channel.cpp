@@ -5,11 +5,14 @@
 #include <utility>
 
 #include "session/doorbell.h"
-#include "session/failure.h"
 
 namespace porthole {
 
 void Channel::receive(std::string_view message) {
+  end_on_failure([&] { parse_and_admit(message); });
+}
+
+void Channel::parse_and_admit(std::string_view message) {
   if (message.size() > limits_.message_bytes) {
     const std::string limit = std::to_string(limits_.message_bytes);
     const cdp::Error error(cdp::ErrorCode::InvalidRequest, "Message exceeds " + limit + " bytes");
@@ -68,6 +71,7 @@ std::size_t Channel::weight(const std::string& message) const {
 }
 
 void Channel::enqueue(Outgoing outgoing) {
+  if (process_.is_inherited()) return;  // The client is the parent's.
   std::unique_lock lock(mutex_);
   if (!doorbell_) return;
   if (unsent_bytes_ >= limits_.unsent_bytes) {
@@ -111,7 +115,8 @@ bool Channel::next_of_preamble(const Outgoing& stream, std::string& message) {
     message.clear();
     if (stream.preamble->next(message)) return true;
   } catch (...) {
-    failure = cdp::error_message(stream.id, current_error("a snapshot", log_));
+    end_on_failure(
+        [&] { failure = cdp::error_message(stream.id, current_error("a snapshot", log_)); });
   }
   const std::lock_guard lock(mutex_);
   if (outgoing_.empty()) return false;
@@ -135,11 +140,11 @@ void Channel::leave() {
   close();
 }
 
-void Channel::end(std::string reason) {
+void Channel::end(const char* reason_literal) {
   {
     const std::lock_guard lock(mutex_);
     if (!doorbell_) return;
-    end_reason_ = std::move(reason);
+    end_reason_ = reason_literal;
     requests_.clear();
     const auto is_stream = [](const Outgoing& outgoing) { return outgoing.preamble != nullptr; };
     outgoing_.erase(std::ranges::find_if(outgoing_, is_stream), outgoing_.end());
@@ -161,6 +166,7 @@ void Channel::notify_transport() {
 
 std::optional<std::string> Channel::end_reason() const {
   const std::lock_guard lock(mutex_);
+  if (end_reason_ == nullptr) return std::nullopt;
   return end_reason_;
 }
 

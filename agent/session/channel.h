@@ -7,6 +7,8 @@
 #include <mutex>
 
 #include "cdp/call.h"
+#include "process_stamp.h"
+#include "session/failure.h"
 
 namespace porthole {
 
@@ -35,7 +37,16 @@ class Channel {
   void send(std::string message);
   void send(cdp::Reply reply);
   /// Drops the requests and the streams that wait. After it, the Agent may be destroyed.
-  void end(std::string reason);
+  void end(const char* reason_literal);
+  /// For work without which a request would go unanswered, and its client wait for ever.
+  void end_on_failure(const auto& work) noexcept {
+    try {
+      work();
+    } catch (...) {
+      log_current_exception(log_);
+      end("Out of memory");
+    }
+  }
 
   bool open() const;
   /// No request waits, and none will come.
@@ -52,6 +63,7 @@ class Channel {
     cdp::RequestId id{};
   };
 
+  void parse_and_admit(std::string_view message);
   bool admit(cdp::Request& request);
   cdp::Request remove_request(const std::deque<cdp::Request>::iterator& position);
   void enqueue(Outgoing outgoing);
@@ -61,11 +73,12 @@ class Channel {
   void notify_transport();
 
   const Limits limits_;
-  const std::function<void(std::string_view)> log_;
+  const Log log_;
+  const ProcessStamp process_;
 
   mutable std::mutex mutex_;
   Doorbell* doorbell_;  // Null once closed.
-  std::optional<std::string> end_reason_;
+  const char* end_reason_ = nullptr;
   std::deque<cdp::Request> requests_;
   std::size_t request_bytes_ = 0;
   std::deque<Outgoing> outgoing_;

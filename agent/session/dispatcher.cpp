@@ -73,9 +73,14 @@ void Dispatcher::end_all() {
   for (const auto& channel : channels) channel->end(program_ended);
 }
 
+void Dispatcher::end_sessions_in_child() {
+  sessions_.remove_if([](const Session& session) { return !session.running(); });
+}
+
 void Dispatcher::serve() {
   bool& must_terminate = innermost_ ? innermost_->must_terminate_ : must_terminate_program_;
   for (int round = 0; round < max_rounds; ++round) {
+    if (is_inherited()) return end_sessions_in_child();  // A request's own script has forked.
     update_sessions();
     run_timers();
     if (std::exchange(must_terminate, false)) {
@@ -91,9 +96,12 @@ void Dispatcher::serve() {
 
 void Dispatcher::update_sessions() {
   sessions_.remove_if([](const Session& session) { return session.finished(); });
-  const std::lock_guard lock(mutex_);
-  for (; !arrivals_.empty(); arrivals_.erase(arrivals_.begin())) {
-    if (!arrivals_.front()->finished()) sessions_.emplace_back(*this, arrivals_.front());
+  std::unique_lock lock(mutex_);
+  const auto arrivals = std::exchange(arrivals_, {});
+  lock.unlock();
+  for (const auto& channel : arrivals) {
+    if (!channel->finished())
+      channel->end_on_failure([&] { sessions_.emplace_back(*this, channel); });
   }
 }
 
@@ -104,7 +112,9 @@ void Dispatcher::run_timers() {
 
 bool Dispatcher::run_round() {
   bool ran = false;
-  for (Session& session : sessions_) ran |= session.run_next();
+  for (Session& session : sessions_) {
+    if (!is_inherited()) ran |= session.run_next();
+  }
   return ran;
 }
 

@@ -5,6 +5,7 @@
 
 #include <list>
 
+#include "process_stamp.h"
 #include "session/doorbell.h"
 #include "session/session.h"
 
@@ -42,6 +43,9 @@ class Dispatcher {
   void for_each_domain(const std::function<void(Domain&)>& visit);
   /// Disconnects every client, and admits no more.
   void end_all();
+  /// In a forked child, where these two are all that may be called, since they take no lock.
+  bool is_inherited() const { return process_.is_inherited(); }
+  void end_sessions_in_child();
 
   /// Terminates the running request's script if it is still going after `limit`.
   void limit_time(std::chrono::milliseconds limit);
@@ -59,6 +63,7 @@ class Dispatcher {
 
   Target& target_;
   Doorbell& doorbell_;
+  const ProcessStamp process_;
   Timers timers_{doorbell_};
 
   mutable std::mutex mutex_;

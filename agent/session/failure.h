@@ -10,6 +10,9 @@ namespace porthole {
 
 using Log = std::function<void(std::string_view)>;
 
+/// Gives `sink`, or stderr if that is null, one inert line at a time, and never throws.
+Log safe_log(Log sink);
+
 /// Call it from a catch block. A lack of memory is logged as well, since DevTools shows few errors.
 cdp::Error current_error(std::string_view activity, const Log& log);
 void log_current_exception(const Log& log) noexcept;

@@ -19,9 +19,7 @@ void Session::notify(std::string_view method, const cdp::MemberWriter& write_par
   channel_->send(cdp::event_message(method, write_params));
 }
 
-Timer Session::after(std::chrono::milliseconds delay, Timers::Task task) {
-  return dispatcher_.timers().after(delay, std::move(task));
-}
+Timers& Session::timers() const { return dispatcher_.timers(); }
 
 void Session::check_capture_limit() const {
   const Limits& limits = target().options.limits;
@@ -70,14 +68,13 @@ void Session::run(const cdp::Request& request) {
 
 void Session::answer(cdp::RequestId id, std::string_view activity,
                      const std::function<std::optional<cdp::Reply>()>& make_reply) {
-  const Log& log = target().options.log;
   ++depth_;
-  logging_failure(log, [&] {
+  channel_->end_on_failure([&] {
     try {
       const Dispatcher::Execution execution(dispatcher_);
       if (auto reply = make_reply()) channel_->send(std::move(*reply));
     } catch (...) {
-      channel_->send(cdp::error_message(id, current_error(activity, log)));
+      channel_->send(cdp::error_message(id, current_error(activity, target().options.log)));
     }
   });
   --depth_;

@@ -27,8 +27,7 @@ class Session {
   void notify(std::string_view method, const cdp::MemberWriter& write_params);
   /// While this is true, events that can be spared should be.
   bool backlogged() const { return channel_->backlogged(); }
-  /// Runs a task on the VM's thread, unless the Timer is dropped first.
-  [[nodiscard]] Timer after(std::chrono::milliseconds delay, Timers::Task task);
+  Timers& timers() const;
   /// Throws if too many streams wait to be read. Call it before capturing another.
   void check_capture_limit() const;
   /// Answers a deferred request at the next safepoint.
@@ -37,7 +36,8 @@ class Session {
   // For the dispatcher.
   /// Runs one request, if one can run now.
   bool run_next();
-  bool finished() const { return depth_ == 0 && channel_->finished(); }
+  bool running() const { return depth_ > 0; }
+  bool finished() const { return !running() && channel_->finished(); }
   void for_each_domain(const std::function<void(Domain&)>& visit);
 
  private:

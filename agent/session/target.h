@@ -30,18 +30,12 @@ class Target {
 
   const Host host;
   const AgentOptions options;
-  Instruments instruments{host, options.recording_limits};
+  Instruments instruments{host, options};
   ConsoleHistory console_history{options.limits};
   /// A client has sent Runtime.runIfWaitingForDebugger.
   bool may_run = false;
 
  private:
-  template <typename Part>
-  static Part& require(Part* part, const char* name) {
-    if (!part) throw cdp::Error(std::string("This runtime gives no access to ") + name);
-    return *part;
-  }
-
   std::string isolate_id_;
 };
 

@@ -17,11 +17,19 @@ Timers::~Timers() {
 }
 
 Timer Timers::after(std::chrono::milliseconds delay, Task task) {
+  return add(delay, std::move(task), false);
+}
+
+Timer Timers::every(std::chrono::milliseconds period, Task task) {
+  return add(period, std::move(task), true);
+}
+
+Timer Timers::add(std::chrono::milliseconds delay, Task task, bool repeats) {
   if (!thread_.joinable()) thread_ = start_thread("porthole-timer", [this] { keep_watch(); });
-  std::erase_if(tasks_, [](const auto& entry) { return entry.second.expired(); });
+  std::erase_if(tasks_, [](const auto& entry) { return entry.second.task.expired(); });
   auto timer = std::make_shared<Task>(std::move(task));
   const Clock::time_point deadline = Clock::now() + delay;
-  tasks_.emplace(deadline, timer);
+  tasks_.emplace(deadline, Entry{timer, repeats ? std::optional(delay) : std::nullopt});
   set_alarm(deadline);
   return timer;
 }
@@ -29,11 +37,18 @@ Timer Timers::after(std::chrono::milliseconds delay, Task task) {
 std::shared_ptr<Timers::Task> Timers::take_due(Clock::time_point now) {
   while (!tasks_.empty()) {
     const auto first = tasks_.begin();
-    if (first->first > now && !first->second.expired()) {
+    if (first->first > now && !first->second.task.expired()) {
       set_alarm(first->first);
       break;
     }
-    if (auto task = tasks_.extract(first).mapped().lock()) return task;
+    auto entry = tasks_.extract(first);
+    auto task = entry.mapped().task.lock();
+    if (!task) continue;
+    if (const auto period = entry.mapped().period) {
+      entry.key() = now + *period;
+      tasks_.insert(std::move(entry));
+    }
+    return task;
   }
   return nullptr;
 }

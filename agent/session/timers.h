@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <thread>
 
 namespace porthole {
@@ -26,15 +27,23 @@ class Timers {
 
   /// The task runs once, at a safepoint. It may replace its own Timer, and must not run script.
   [[nodiscard]] Timer after(std::chrono::milliseconds delay, Task task);
+  /// The same, again and again. It needs no memory to go on, and a run that throws is not the last.
+  [[nodiscard]] Timer every(std::chrono::milliseconds period, Task task);
   /// Returns the next task that was due at `now`, or null.
   std::shared_ptr<Task> take_due(Clock::time_point now);
 
  private:
+  struct Entry {
+    std::weak_ptr<Task> task;
+    std::optional<std::chrono::milliseconds> period;
+  };
+
+  Timer add(std::chrono::milliseconds delay, Task task, bool repeats);
   void set_alarm(Clock::time_point deadline);
   void keep_watch();
 
   Doorbell& doorbell_;
-  std::multimap<Clock::time_point, std::weak_ptr<Task>> tasks_;
+  std::multimap<Clock::time_point, Entry> tasks_;
 
   std::mutex mutex_;
   std::condition_variable changed_;

@@ -11,6 +11,7 @@ namespace porthole {
 /// collection. So it must neither call the host nor destroy the recording.
 using OnEarlyEnd = std::function<void(std::string_view reason)>;
 
+inline constexpr std::string_view out_of_memory = "there is no memory left for it";
 inline constexpr std::string_view too_many_stacks = "it has reached the limit on distinct stacks";
 inline constexpr std::string_view too_many_samples = "it has reached the limit on samples";
 

@@ -2,11 +2,10 @@
 import assert from 'node:assert/strict';
 import { statSync } from 'node:fs';
 import test from 'node:test';
-import { demovm } from './support/paths.mjs';
 import { CpuProfile, sampledBytesUnder } from './support/profiles.mjs';
 import { BALLAST, ITEMS, SPIN } from './support/scripts.mjs';
 import { Snapshot } from './support/snapshot.mjs';
-import { STAY, launch, start } from './support/target.mjs';
+import { STAY, launch } from './support/target.mjs';
 
 const BOTH = ['--cpu-prof', '--heap-prof'];
 const ON_SIGNAL = '--heapsnapshot-signal=SIGUSR2';
@@ -170,8 +169,7 @@ test('a folder that cannot be made is reported, and the program runs', async (t)
 
 test('a write that fails is reported, leaves no file, and the program goes on', async (t) => {
   // A limit on file size fails a write as a full disk does, and needs no privileges.
-  const command = ['bash', '-c', 'trap "" XFSZ; exec "$@"', '-', demovm, ON_SIGNAL, 'main.js'];
-  const target = start(t, command, { files: { 'main.js': STAY } });
+  const target = launch(t, STAY, { flags: [ON_SIGNAL] });
   await target.prints(/ready/);
   target.limit('fsize', 4096);
   target.process.kill('SIGUSR2');

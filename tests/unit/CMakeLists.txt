@@ -23,12 +23,19 @@ function(porthole_unit_tests name)
   target_compile_options(${name}_tests PRIVATE -O0)
   set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   add_test(NAME unit.${name} COMMAND ${name}_tests)
+  set_tests_properties(unit.${name} PROPERTIES TIMEOUT 300)
 endfunction()
 
 porthole_unit_tests(protocol FOLDERS protocol/* LIBRARIES porthole_protocol)
 porthole_unit_tests(agent FOLDERS agent agent/c agent/checks agent/cpu agent/domains agent/heap agent/server agent/session agent/stacks
                     LIBRARIES porthole_agent porthole_protocol Boost::headers)
 target_include_directories(agent_tests PRIVATE ${PROJECT_SOURCE_DIR}/agent)
+# A program of its own, since it takes the allocator's place.
+porthole_unit_tests(starved_agent FOLDERS agent/starved
+                    LIBRARIES porthole_agent porthole_protocol Boost::headers)
+target_include_directories(starved_agent_tests PRIVATE ${PROJECT_SOURCE_DIR}/agent)
+target_link_options(starved_agent_tests PRIVATE
+                    LINKER:--wrap=aligned_alloc,--wrap=realloc,--wrap=mmap,--wrap=mremap)
 porthole_unit_tests(analysis FOLDERS analysis/* LIBRARIES porthole_analysis)
 porthole_unit_tests(vmcore FOLDERS vmcore/* LIBRARIES demovm_engine)
 porthole_unit_tests(cli FOLDERS cli LIBRARIES porthole_commands)

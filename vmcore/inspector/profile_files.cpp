@@ -4,7 +4,6 @@
 #include <porthole/gzip.h>
 #include <unistd.h>
 
-#include <csignal>
 #include <filesystem>
 #include <utility>
 
@@ -41,8 +40,6 @@ void save(porthole::Profile& profile, const std::string& path) {
 
 ProfileFiles::ProfileFiles(porthole::Agent& agent, const InspectorOptions& options)
     : agent_(agent), options_(options) {
-  // A limit on file size is then an error to report, like a full disk.
-  if (in_use()) std::signal(SIGXFSZ, SIG_IGN);
   reporting_failure([&] {
     if (options.cpu.enabled) {
       running_.push_back({agent.record_cpu({std::chrono::microseconds(options.cpu.interval)}),

@@ -20,8 +20,8 @@ namespace porthole {
 /// One for each VM. Call it on the VM's thread, unless a method says otherwise.
 ///
 /// It has no thread or socket until it needs one. Its threads block all signals, and it installs
-/// no handler but the one that a CodeHost asks for. In a forked child it has no clients and no
-/// server, and may listen anew.
+/// no handler but the one that a CodeHost asks for. In a forked child it has no server, no
+/// clients and none of their recordings, and may listen anew.
 class Agent {
  public:
   explicit Agent(const Host& host, AgentOptions options = {});
@@ -39,7 +39,7 @@ class Agent {
   bool has_clients();
 
   /// Runs the requests and timers that wait. The VM must be able to collect, walk its stack and
-  /// run script here. It costs one load when nothing waits, and may be re-entered.
+  /// run script here. It costs a few loads when nothing waits, and may be re-entered.
   void safepoint() noexcept;
   /// Only takes the CPU samples that are due, so the stack need only be walkable. Call it before
   /// leaving a built-in if the VM has been interrupted, to charge the time to that built-in.

@@ -48,10 +48,15 @@ class Profile {
   virtual ~Profile() = default;
 
   /// Appends the next piece of the file, or returns false at its end.
-  virtual bool read(std::string& out) = 0;
+  bool read(std::string& out);
   /// The file appears under its name only when whole, and only its owner may read it. Throws
-  /// std::system_error.
+  /// std::system_error. If the file could not even be created, another path may be tried.
   void save(const std::string& path);
+
+ private:
+  virtual bool read_piece(std::string& out) = 0;
+
+  bool begun_ = false;
 };
 
 /// Use and destroy it on the VM's thread, while its Agent lives. Destroying it ends it.

@@ -1,8 +1,4 @@
 // Real signals, sent to a few instructions that stand in for generated code.
-
-// ThreadSanitizer holds a signal back until the registers that came with it are stale.
-#if defined(__x86_64__) && !defined(__SANITIZE_THREAD__)
-
 #include <porthole/code.h>
 
 #include <catch2/catch.hpp>
@@ -10,25 +6,10 @@
 #include <set>
 #include <thread>
 
+#include "agent/stand_in_code.h"
 #include "instruments.h"
 
-asm(R"(
-  .pushsection .text
-test_function:
-  push %rbp
-  mov %rsp, %rbp
-  call test_stub
-  leave
-  ret
-test_stub:
-  dec %rdi
-  jnz test_stub
-  ret
-test_code_end:
-  .popsection
-)");
-extern "C" const char test_function[], test_stub[], test_code_end[];
-
+#ifdef PORTHOLE_TESTS_MACHINE_CODE
 namespace porthole::test {
 namespace {
 
@@ -54,10 +35,6 @@ struct AssemblyVm final : CodeHost {
 
   std::unique_ptr<CpuRecording> record() { return instruments.record_cpu({100us}, {}); }
 
-  __attribute__((no_sanitize("undefined"))) static void run() {
-    reinterpret_cast<void (*)(long)>(const_cast<char*>(test_function))(1'000'000);
-  }
-
   /// Runs until the stub has been sampled with its caller.
   formats::CpuProfile run_in(CpuRecording& recording);
 
@@ -82,7 +59,7 @@ Stacks stacks_in(const formats::CpuProfile& profile) {
 }
 
 formats::CpuProfile AssemblyVm::run_in(CpuRecording& recording) {
-  while (stacks_in(recording.profile()).empty()) run();
+  while (stacks_in(recording.profile()).empty()) run_stand_in_code();
   return recording.profile();
 }
 
@@ -122,7 +99,7 @@ TEST_CASE("a sample is named by the code as it was, though it is replaced at onc
   AssemblyVm vm;
   const auto recording = vm.record();
   for (int round = 0; round < 100 || stacks_in(recording->profile()).empty(); ++round) {
-    AssemblyVm::run();
+    run_stand_in_code();
     vm.observer->on_code_move(test_stub, test_code_end);
     vm.observer->on_code_creation({test_function, 16, {"never run"}});
     std::this_thread::sleep_for(200us);
@@ -136,7 +113,7 @@ TEST_CASE("a sample that cannot be repaired is dropped and counted") {
   AssemblyVm vm;
   vm.stub_return_address_at.reset();
   const auto recording = vm.record();
-  while (vm.instruments.cpu().dropped() < 3) AssemblyVm::run();
+  while (vm.instruments.cpu().dropped() < 3) run_stand_in_code();
   CHECK(stacks_in(recording->profile()).empty());
 }
 

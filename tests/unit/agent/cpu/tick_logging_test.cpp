@@ -1,13 +1,12 @@
 #include "cpu/tick_logging.h"
 
-#include <sys/wait.h>
-
 #include <catch2/catch.hpp>
 #include <filesystem>
 #include <fstream>
 #include <sstream>
 #include <thread>
 
+#include "agent/forking.h"
 #include "agent/model_vm.h"
 #include "formats/tick_log_reader.h"
 #include "instruments.h"
@@ -63,7 +62,8 @@ struct LoggedModel {
   std::int64_t time_us = monotonic_us();
   ModelStack vm;
   ModelHeap heap;
-  Instruments instruments{{.heap = &heap, .stack = &vm}, {.heap_samples = 10}};
+  Instruments instruments{{.heap = &heap, .stack = &vm},
+                          {.recording_limits = {.heap_samples = 10}}};
 };
 
 }  // namespace
@@ -158,18 +158,13 @@ TEST_CASE_METHOD(LoggedModel, "a forked child leaves its parent's log alone, and
   vm.push("parent");
   auto log = start();
   tick();
-  const pid_t child = fork();
-  if (child == 0) {
-    alarm(60);
+  CHECK(holds_in_child([&] {
     const auto recording = instruments.record_cpu({100us}, {});
     while (recording->profile().samples.empty()) std::this_thread::yield();
     log->stop();
     log.reset();
-    _exit(0);
-  }
-  int status = -1;
-  waitpid(child, &status, 0);
-  CHECK(status == 0);
+    return true;
+  }));
   log->stop();
   CHECK(stacks() == Lines{"0 parent"});
 }

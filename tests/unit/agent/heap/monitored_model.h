@@ -15,10 +15,11 @@ namespace porthole::test {
 struct MonitoredModel {
   ModelHeap heap;
   ModelStack stack;
-  RecordingLimits limits;
+  AgentOptions options{.log = [](std::string_view line) { FAIL_CHECK(line); }};
+  RecordingLimits& limits = options.recording_limits;
   StackReader stacks{&stack};
   CpuSampler cpu{stacks, {}};
-  HeapMonitor monitor{heap, stacks, cpu, limits, /*seed=*/7};
+  HeapMonitor monitor{{.heap = &heap}, stacks, cpu, options, /*seed=*/7};
 };
 
 inline void must_not_end(std::string_view reason) { FAIL_CHECK("ended because " << reason); }

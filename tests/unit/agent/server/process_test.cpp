@@ -1,7 +1,6 @@
 // The agent as a guest in its host's process: signals, descriptors and fork.
 #include <fcntl.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
 
 #include <csignal>
 #include <filesystem>
@@ -9,7 +8,9 @@
 #include <set>
 
 #include "agent/fake_vm.h"
+#include "agent/forking.h"
 #include "agent/server/raw_client.h"
+#include "session/failure.h"
 
 namespace porthole::test {
 namespace {
@@ -80,23 +81,97 @@ TEST_CASE_METHOD(ProcessTest, "no socket survives an exec") {
 
 TEST_CASE_METHOD(ProcessTest, "a forked child has no part in its parent's clients") {
   client.send(request(2, "Profiler.enable"));
-  client.send(request(3, "Profiler.start"));
-  client.receive();
-  client.receive();
-  const pid_t child = fork();
-  if (child == 0) {
+  client.send(request(3, "Profiler.setSamplingInterval", R"("interval":1000000000)"));
+  client.send(request(4, "Profiler.start"));
+  for (int replies = 0; replies < 3; ++replies) client.receive();
+  CHECK(holds_in_child([&] {
     const bool only_the_tests_socket = open_sockets().size() == sockets_before.size() + 1;
     vm.agent->console({});
     vm.agent->safepoint();
     const bool alone = vm.agent->wait_for_disconnect() && !vm.agent->listening();
     vm.agent.reset();
-    _exit(only_the_tests_socket && alone ? 0 : 1);
-  }
-  int status = -1;
-  waitpid(child, &status, 0);
-  CHECK(status == 0);
+    return only_the_tests_socket && alone;
+  }));
   client.check_served();
   RawClient(*vm.agent, url).upgrade();
+}
+
+TEST_CASE("a forked child does not go on recording for its parent's clients") {
+  struct Interrupts final : InterruptHost {
+    void interrupt() override { wanted = true; }
+    std::atomic<bool> wanted = false;
+  } interrupts;
+  FakeVm vm;
+  vm.agent.emplace(Host{&vm.heap, &vm.stack, &vm, &vm, &interrupts});
+  vm.define("object");
+  TestClient client(*vm.agent);
+  client.object("object");
+  client.call(GENERATE("HeapProfiler.startTrackingHeapObjects", "HeapProfiler.startSampling",
+                       "HeapProfiler.takeHeapSnapshot"));
+  CHECK(holds_in_child([&] {
+    interrupts.wanted = false;
+    vm.heap.allocate(Address{64}, "large", Limits::mib);
+    vm.heap.free(Address{64});
+    if (interrupts.wanted) vm.agent->safepoint();
+    return vm.heap.observer == nullptr && vm.handles == 0;
+  }));
+  CHECK(vm.heap.observer != nullptr);
+  vm.agent.reset();
+}
+
+TEST_CASE("when a client's own code forks, only the parent answers and runs what waits") {
+  FakeVm vm;
+  pid_t child = -1;
+  int runs = 0;
+  vm.programs["fork"] = [&](const RunOptions&) {
+    child = fork_when_quiet();
+    return Completion{};
+  };
+  vm.programs["count"] = [&](const RunOptions&) {
+    return Completion{.value = Value::of_number(++runs)};
+  };
+  TestClient client(*vm.agent);
+  TestClient other(*vm.agent);
+  client.call("HeapProfiler.startSampling");
+  client.send("Runtime.evaluate", member("expression", "fork"));
+  client.send("Runtime.evaluate", member("expression", "count"));
+  other.send("Runtime.evaluate", member("expression", "count"));
+  vm.agent->safepoint();
+  client.read();
+  if (child == 0) _exit(runs == 0 && client.replies.empty() && vm.heap.observer == nullptr ? 0 : 1);
+  CHECK(succeeds(child));
+  CHECK(runs == 2);
+  CHECK(client.replies.size() == 2);
+}
+
+// ThreadSanitizer does not let the child of a threaded process start a thread.
+#ifndef __SANITIZE_THREAD__
+TEST_CASE("a host may exit in mid-stream without destroying its agent") {
+  std::fflush(nullptr);
+  CHECK(holds_in_child([]() -> bool {
+    ProcessTest process;
+    for (std::uintptr_t i = 1; i <= 50'000; ++i) process.vm.heap.allocate(Address{16 * i}, "T", 16);
+    process.client.send(request(2, "Profiler.enable"));
+    process.client.send(request(3, "Profiler.start"));
+    process.client.send(request(4, "HeapProfiler.takeHeapSnapshot"));
+    while (at(process.client.receive().payload, "method") == "(none)") continue;
+    std::exit(0);
+  }));
+}
+#endif
+
+TEST_CASE("a log line is inert, and neither its sink nor a closed stderr can end the host") {
+  std::string logged;
+  safe_log([&](std::string_view line) { logged = line; })("\x1b[2J\nnamed é");
+  CHECK(logged == R"(\u001b[2J\nnamed é)");
+  CHECK(holds_in_child([] {
+    safe_log([](std::string_view) { throw 0; })("lost");
+    std::array<int, 2> ends{};
+    if (pipe(ends.data()) != 0 || close(ends[0]) != 0) return false;
+    dup2(ends[1], STDERR_FILENO);
+    safe_log({})("lost");
+    return std::ferror(stderr) != 0;
+  }));
 }
 
 TEST_CASE_METHOD(ProcessTest,

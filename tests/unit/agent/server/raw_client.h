@@ -44,17 +44,18 @@ class RawClient {
 
   /// Returns the status line and the headers.
   std::string get(const std::string& path, const std::string& headers = "") {
-    send_bytes("GET " + path + " HTTP/1.1\r\nHost: localhost\r\n" + headers + "\r\n");
-    std::string head;
-    while (!head.ends_with("\r\n\r\n")) head += read(1);
-    return head;
+    send_get(path, headers);
+    return read_head();
   }
 
+  void request_upgrade(const std::string& headers = "") {
+    send_get(path_, headers +
+                        "Upgrade: WebSocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
+                        "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n");
+  }
   std::string try_upgrade(const std::string& headers = "") {
-    return get(path_,
-               headers +
-                   "Upgrade: WebSocket\r\nConnection: Upgrade\r\nSec-WebSocket-Version: 13\r\n"
-                   "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n");
+    request_upgrade(headers);
+    return read_head();
   }
   void upgrade() { REQUIRE_THAT(try_upgrade(), Catch::StartsWith("HTTP/1.1 101")); }
 
@@ -95,9 +96,13 @@ class RawClient {
 
   /// Reads to the end, and returns what was left.
   std::string read_until_closed() {
-    serve_until(agent_, [&] { return !fill(SIZE_MAX); });
+    serve_until(agent_, [&] { return !poll(); });
     return std::exchange(buffer_, {});
   }
+
+  /// Takes in what has come. False once the server has closed.
+  bool poll() { return fill(SIZE_MAX); }
+  bool has_received(std::string_view bytes) const { return buffer_.find(bytes) != buffer_.npos; }
 
   /// Leaves with a reset, as a killed process may.
   void vanish() {
@@ -107,6 +112,16 @@ class RawClient {
   }
 
  private:
+  void send_get(const std::string& path, const std::string& headers) {
+    send_bytes("GET " + path + " HTTP/1.1\r\nHost: localhost\r\n" + headers + "\r\n");
+  }
+
+  std::string read_head() {
+    std::string head;
+    while (!head.ends_with("\r\n\r\n")) head += read(1);
+    return head;
+  }
+
   void connect_to(int family, const auto& name) {
     socket_ = Descriptor(socket(family, SOCK_STREAM | SOCK_CLOEXEC, 0));
     REQUIRE(connect(socket_.get(), reinterpret_cast<const sockaddr*>(&name), sizeof name) == 0);

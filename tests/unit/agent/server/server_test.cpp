@@ -6,6 +6,7 @@
 
 #include "agent/fake_vm.h"
 #include "agent/server/raw_client.h"
+#include "temporary_folder.h"
 
 namespace porthole::test {
 namespace {
@@ -154,11 +155,49 @@ TEST_CASE("two agents in one process share nothing") {
   client.check_served();
 }
 
+TEST_CASE("VMs on threads of their own are recorded side by side") {
+  struct ThreadedVm : ServerTest {
+    explicit ThreadedVm(const std::string& name) {
+      vm.stack.push(name);
+      thread = std::jthread([this, name](const std::stop_token& token) {
+        for (std::uintptr_t turn = 0; !token.stop_requested(); ++turn) {
+          const Address address{64 + turn % 100 * 16};
+          if (turn >= 100) vm.heap.free(address);
+          vm.heap.allocate(address, name, 16);
+          vm.agent->safepoint();
+          std::this_thread::sleep_for(50us);
+        }
+      });
+    }
+    std::jthread thread;
+  };
+  const std::array<std::string, 2> names = {"FirstVm", "SecondVm"};
+  std::array vms = {ThreadedVm(names[0]), ThreadedVm(names[1])};
+  Agent bystander({});  // RawClient serves this one, since the others' threads serve them.
+  std::array clients = {RawClient(bystander, vms[0].url), RawClient(bystander, vms[1].url)};
+  for (RawClient& client : clients) {
+    client.upgrade();
+    client.send(request(1, "Profiler.enable"));
+    client.send(request(2, "Profiler.start"));
+    client.send(request(3, "HeapProfiler.startTrackingHeapObjects", R"("trackAllocations":true)"));
+  }
+  for (const std::size_t own : {0, 1}) {
+    std::string all;
+    const auto read_until = [&](std::string_view text) {
+      while (all.find(text) == all.npos) all += clients[own].receive().payload;
+    };
+    read_until(R"("statsUpdate":[1,)");
+    clients[own].send(request(4, "HeapProfiler.stopTrackingHeapObjects"));
+    clients[own].send(request(5, "Profiler.stop"));
+    read_until(R"({"id":5,"result")");
+    CHECK_THAT(all, Contains(names[own]) && !Contains(names[1 - own]) && !Contains("error"));
+  }
+}
+
 TEST_CASE("a unix socket is its owner's alone, and replaces only an abandoned one") {
   namespace fs = std::filesystem;
-  std::string folder = fs::temp_directory_path() / "porthole-XXXXXX";
-  REQUIRE(mkdtemp(folder.data()) != nullptr);
-  const std::string path = folder + "/socket";
+  const TemporaryFolder folder;
+  const std::string path = folder.path / "socket";
   const ListenOptions options{.address = "unix:" + path};
 
   std::ofstream(path) << "precious";
@@ -177,8 +216,7 @@ TEST_CASE("a unix socket is its owner's alone, and replaces only an abandoned on
     client.upgrade();
     client.check_served();
   }
-  CHECK(fs::is_empty(folder));
-  fs::remove_all(folder);
+  CHECK(fs::is_empty(folder.path));
 }
 
 }  // namespace

@@ -157,6 +157,28 @@ TEST_CASE("captures are limited for each client and in all") {
   second.call("HeapProfiler.takeHeapSnapshot");
 }
 
+TEST_CASE("a recording keeps to its limit while its client has stopped reading") {
+  FakeVm vm;
+  std::string log;
+  vm.agent.emplace(Host{&vm.heap, &vm.stack},
+                   AgentOptions{.limits = {.backlog_bytes = 1},
+                                .recording_limits = {.stacks = 8},
+                                .log = [&](std::string_view line) { log = line; }});
+  TestClient client(*vm.agent);
+  client.call("Profiler.enable");
+  client.send(GENERATE("HeapProfiler.startTrackingHeapObjects", "HeapProfiler.startSampling",
+                       "Profiler.start"),
+              R"("trackAllocations":true,"samplingInterval":1)");
+  serve_until(*vm.agent, [&] {
+    vm.stack.push("deeper");
+    vm.heap.allocate(Address{16 * vm.stack.depth()}, "Thing", 16);
+    return !log.empty();
+  });
+  CHECK_THAT(log, Contains("limit on distinct stacks"));
+  client.read();
+  CHECK_THAT(client.events.back(), Contains("limit on distinct stacks"));
+}
+
 TEST_CASE("timers ring in order of their deadlines, unless dropped") {
   Doorbell doorbell(nullptr);
   Timers timers(doorbell);
@@ -171,6 +193,12 @@ TEST_CASE("timers ring in order of their deadlines, unless dropped") {
     while (const auto task = timers.take_due(Timers::Clock::now())) (*task)();
   }
   CHECK(order == "el");
+
+  const Timer repeating = timers.every(1h, [&] { order += 'r'; });
+  for (const auto later : {90min, 90min, 160min}) {
+    while (const auto task = timers.take_due(Timers::Clock::now() + later)) (*task)();
+  }
+  CHECK(order == "elnrr");
 }
 
 }  // namespace
