@@ -15,7 +15,7 @@ const SOURCE = `
   const name = ${JSON.stringify(NAME)};
   const Named = { [name]: class {} }[name];
   var kept = { [name]: [] };
-  const work = { [name]() { for (let i = 0; i < 2e4; i++) kept[name][i] = new Named(); } }[name];
+  const work = { ${JSON.stringify(NAME)}() { for (let i = 0; i < 2e4; i++) kept[name][i] = new Named(); } }[name];
   setInterval(work, 1);
   work();
   ${STAY}`;
@@ -45,8 +45,8 @@ test('a client gets them exactly', async (t) => {
 });
 
 test('files keep them, and reports spell them out', async (t) => {
-  const flags = ['--prof', '--logfile=v8.log', '--cpu-prof', '--heap-prof', '--heapsnapshot-signal=SIGUSR2'];
-  const target = await run(t, ...flags);
+  const profiles = ['--prof', '--logfile=v8.log', '--cpu-prof', '--heap-prof', '--heap-prof-interval=1024'];
+  const target = await run(t, ...profiles, '--heapsnapshot-signal=SIGUSR2');
   await logsTicks(target, 'v8.log', 200);
   target.process.kill('SIGUSR2');
   await target.reports(/Wrote snapshot/);
