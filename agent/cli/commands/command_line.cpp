@@ -100,6 +100,12 @@ int CommandLine::run(int argc, const char* const* argv) {
     return static_cast<int>(exit_code_);
   } catch (const CLI::Success& request) {
     return app_->exit(request);
+  } catch (const CLI::ExtrasError&) {
+    // CLI11 would list them all, last first.
+    const std::string first = app_->remaining(true).front();
+    const bool is_command = app_->get_subcommands().empty() && !first.starts_with('-');
+    return fail(fmt::format("{} '{}' (see --help)",
+                            is_command ? "unknown command" : "unexpected argument", first));
   } catch (const CLI::ParseError& error) {
     return fail(fmt::format("{} (see --help)", error.what()));
   } catch (const std::bad_alloc&) {

@@ -40,10 +40,7 @@ std::uint64_t start_time(const std::string& path, const StackProfile& profile) {
 }
 
 void run(const Options& options) {
-  std::error_code missing;
-  if (std::filesystem::equivalent(options.file, options.output, missing)) {
-    throw std::runtime_error(fmt::format("writing {} would replace the input", options.output));
-  }
+  refuse_to_replace(options.file, options.output);
   const StackProfile profile =
       std::visit([](const auto& recording) { return analysis::to_stack_profile(recording); },
                  load_recording(options.file));

@@ -87,6 +87,7 @@ void save(const formats::CpuProfile& profile, const std::string& path) {
 }
 
 ExitCode run(const Arguments& arguments) {
+  refuse_to_replace(arguments.log, arguments.output);
   LogProblems problems;
   const analysis::TickReport report = read_log(arguments, problems);
   warn(arguments.log, problems);

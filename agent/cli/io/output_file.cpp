@@ -4,6 +4,7 @@
 #include <zlib.h>
 
 #include <cerrno>
+#include <filesystem>
 #include <system_error>
 
 namespace porthole::cli {
@@ -29,6 +30,13 @@ void OutputFile::commit() {
 void OutputFile::fail() const {
   if (file_) file_->fail();
   throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
+}
+
+void refuse_to_replace(const std::string& input, const std::string& output) {
+  std::error_code missing;
+  if (std::filesystem::equivalent(input, output, missing)) {
+    throw std::runtime_error("writing " + output + " would replace the input");
+  }
 }
 
 }  // namespace porthole::cli

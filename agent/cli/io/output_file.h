@@ -34,4 +34,7 @@ class OutputFile {
   std::uint64_t bytes_written_ = 0;
 };
 
+/// Throws if the two paths name one file.
+void refuse_to_replace(const std::string& input, const std::string& output);
+
 }  // namespace porthole::cli

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cctype>
 #include <numeric>
 
 #include "cdp/json_writer.h"
@@ -83,6 +85,12 @@ std::string describe_exception(cdp::JsonValue details) {
   return std::string(message.substr(0, message.find('\n')));
 }
 
+bool is_name(std::string_view expression) {
+  return std::ranges::all_of(expression, [](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '_' || c == '$' || c == '.';
+  });
+}
+
 void run_round(Client& client, std::string_view params) {
   const auto reply = client.try_call("Runtime.evaluate", params, evaluation_timeout);
   if (!reply) {
@@ -103,6 +111,10 @@ void run_round(Client& client, std::string_view params) {
 }  // namespace
 
 LeakVerdict watch_expression(Client& client, const std::string& expression, std::uint64_t rounds) {
+  // It would do no work, and so be passed.
+  if (is_name(expression)) {
+    throw std::runtime_error(fmt::format("--run calls nothing; did you mean '{}()'?", expression));
+  }
   const std::string params = evaluation_params(expression);
   Progress progress("");
   Watch watch(client);

@@ -49,8 +49,14 @@ test('a file that cannot be used is named, with the cause', async (t) => {
   await assertFails(['why', sample('heapsnapshot'), 'NEXT'], /no object of class 'NEXT'; it has {next}/);
   await assertFails(['why', sample('heapsnapshot'), '@2'], /has no object @2/);
   const copy = saved(t, textOf('cpuprofile'));
-  await assertFails(['convert', copy, '-o', copy], /would replace the input/);
+  for (const command of ['convert', 'ticks']) await assertFails([command, copy, '-o', copy], /would replace the input/);
   await assertFails(['convert', copy, '-o', '/dev/full'], /No space left/);
+});
+
+test('a typing mistake is named', async () => {
+  await assertFails(['sumary', sample('cpuprofile')], /unknown command 'sumary'/);
+  await assertFails(['summary', sample('cpuprofile'), '--tpo', '3'], /unexpected argument '--tpo'/);
+  await assertFails(['--verison'], /unexpected argument '--verison'/);
 });
 
 test('text from a heap cannot reach the terminal as an escape', async (t) => {

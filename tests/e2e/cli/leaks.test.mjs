@@ -80,6 +80,11 @@ test('an expression that throws is an error', async (t) => {
   await assertFails(['leaks', await serve(t, 'healthy/pool.js'), '--run', 'missing()'], /threw ReferenceError: missing/);
 });
 
+test('a function that is named but not called gets no verdict', async (t) => {
+  const address = await serve(t, 'healthy/pool.js');
+  for (const name of ['round', 'globalThis.round']) await assertFails(['leaks', address, '--run', name], /mean '\S*round\(\)'/);
+});
+
 test('a program that ends early gets no verdict', async (t) => {
   const target = launch(t, '', { flags: ['--inspect-wait=127.0.0.1:0'] });
   await assertFails(['leaks', await target.url(), '--for', '1h'], /program ended/);
