@@ -52,7 +52,8 @@ HeapDiff compare(const Census& before, const Census& after) {
       count_added(now);
       continue;
     }
-    has_shared_id = true;
+    // Even ids are those of native objects, which are numbered apart and can match by chance.
+    has_shared_id |= now.id % 2 == 1;
     const Change& old_row = *old_rows[then->class_index];
     Change& row = *new_rows[now.class_index];
     if (&row == &old_row) {

@@ -138,6 +138,7 @@ TEST_CASE("a difference notices ids that were given out afresh, and still has th
   };
   CHECK(compare(census(NodeType::Object, 11), census(NodeType::Object, 11)).ids_agree);
   CHECK_FALSE(compare(census(NodeType::Object, 11), census(NodeType::Object, 13)).ids_agree);
+  CHECK_FALSE(compare(census(NodeType::Native, 12), census(NodeType::Native, 12)).ids_agree);
   const HeapDiff reused = compare(census(NodeType::Object, 11), census(NodeType::Closure, 11));
   CHECK_FALSE(reused.ids_agree);
   CHECK(reused.classes.at(0).count_change() == 1);
