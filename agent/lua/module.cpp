@@ -2,6 +2,7 @@
 // neither may cross the other's frames: this file is where they meet.
 #include <porthole/lua.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
@@ -54,13 +55,25 @@ const char* check_path(lua_State* state) {
   return path;
 }
 
+/// A misspelt option is an error, since it could leave a snapshot unredacted.
+void check_options(lua_State* state, int argument, std::initializer_list<std::string_view> known) {
+  if (lua_isnoneornil(state, argument)) return;
+  luaL_checktype(state, argument, LUA_TTABLE);
+  for (lua_pushnil(state); lua_next(state, argument) != 0; lua_pop(state, 2)) {
+    lua_pushvalue(state, -2);  // Converting the key itself would upset lua_next.
+    const char* name = lua_isstring(state, -1) != 0 ? lua_tostring(state, -1) : "?";
+    if (std::ranges::find(known, name) == known.end()) {
+      luaL_argerror(state, argument, lua_pushfstring(state, "unknown option '%s'", name));
+    }
+  }
+}
+
 /// Pushes a field of the optional table at `argument`, and returns its type.
 int push_option(lua_State* state, int argument, const char* name) {
   if (lua_isnoneornil(state, argument)) {
     lua_pushnil(state);
     return LUA_TNIL;
   }
-  luaL_checktype(state, argument, LUA_TTABLE);
   return lua_getfield(state, argument, name);
 }
 
@@ -78,6 +91,7 @@ int poll(lua_State* state) { return with_inspector(state, std::mem_fn(&Inspector
 int snapshot(lua_State* state) {
   const char* path = check_path(state);
   lua_settop(state, 2);
+  check_options(state, 2, {"numbers", "redact"});
   const auto flag = [&](const char* name) {
     push_option(state, 2, name);
     return lua_toboolean(state, -1) != 0;
@@ -89,6 +103,7 @@ int snapshot(lua_State* state) {
 
 template <ProfileKind kind>
 int start(lua_State* state) {
+  check_options(state, 1, {"interval"});
   std::optional<double> interval;
   if (const int type = push_option(state, 1, "interval"); type != LUA_TNIL) {
     luaL_argcheck(state, type == LUA_TNUMBER, 1, "interval must be a number");

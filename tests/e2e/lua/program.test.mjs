@@ -68,6 +68,8 @@ test('a mistake is a Lua error that names its cause, and loses nothing', needsLu
     'porthole.stop_cpu_profile("missing/cpu")': /missing\/cpu.*No such file/,
     'porthole.start_heap_profile { interval = -1 }': /interval must be between/,
     'porthole.start_heap_profile { interval = "x" }': /interval must be a number/,
+    'porthole.start_heap_profile { 512 }': /unknown option '1'/,
+    'porthole.snapshot("x", { redcat = true })': /unknown option 'redcat'/,
     'porthole.snapshot()': /string expected/,
     'porthole.snapshot("a\\0b")': /zero byte/,
     'porthole.listen("127.0.0.1:99999")': /99999/,
