@@ -43,16 +43,26 @@ void add_listening_flags(CLI::App& app, InspectorOptions& options) {
       ->option_text("stderr,http");
 }
 
+/// For a flag that looks as if it took the file's name.
+CLI::Validator named_by(const std::string& option) {
+  return {[option](const std::string& value) {
+            return value == "true" ? "" : "it takes no value; " + option + " names the file";
+          },
+          ""};
+}
+
 void add_profile_flags(CLI::App& app, const std::string& flag, ProfileFileOptions& options,
-                       const std::string& help, const std::string& interval_unit) {
-  CLI::Option* const enabled = app.add_flag(flag, options.enabled, help);
+                       const std::string& help, const std::string& interval_unit,
+                       const std::string& interval_help) {
+  CLI::Option* const enabled =
+      app.add_flag(flag, options.enabled, help)->check(named_by(flag + "-name"));
   app.add_option(flag + "-dir", options.folder, "Its folder, which is made if need be")
       ->needs(enabled)
       ->option_text("DIR");
   app.add_option(flag + "-name", options.name, "Its file name")
       ->needs(enabled)
       ->option_text("NAME");
-  app.add_option(flag + "-interval", options.interval, "The distance between its samples")
+  app.add_option(flag + "-interval", options.interval, interval_help)
       ->needs(enabled)
       ->check(CLI::Range(1U, ~0U))
       ->option_text(interval_unit + " (" + std::to_string(options.interval) + ")");
@@ -60,11 +70,13 @@ void add_profile_flags(CLI::App& app, const std::string& flag, ProfileFileOption
 
 void add_tick_log_flags(CLI::App& app, InspectorOptions& options) {
   CLI::Option* const enabled =
-      app.add_flag("--prof", options.ticks.enabled, "Write a tick log, for `porthole ticks`");
+      app.add_flag("--prof", options.ticks.enabled, "Write a tick log, for `porthole ticks`")
+          ->check(named_by("--logfile"));
   app.add_option("--logfile", options.ticks.name, "Its file name; one ending in .gz compresses it")
       ->needs(enabled)
       ->option_text("NAME");
-  app.add_option("--prof-sampling-interval", options.ticks.interval, "The time between its ticks")
+  app.add_option("--prof-sampling-interval", options.ticks.interval,
+                 "Microseconds between its ticks")
       ->needs(enabled)
       ->check(CLI::Range(1U, ~0U))
       ->option_text("US (" + std::to_string(options.ticks.interval) + ")");
@@ -76,9 +88,10 @@ void add_tick_log_flags(CLI::App& app, InspectorOptions& options) {
 }
 
 void add_file_flags(CLI::App& app, InspectorOptions& options) {
-  add_profile_flags(app, "--cpu-prof", options.cpu, "Write a CPU profile at the end", "US");
+  add_profile_flags(app, "--cpu-prof", options.cpu, "Write a CPU profile at the end", "US",
+                    "Microseconds between its samples");
   add_profile_flags(app, "--heap-prof", options.heap, "Write an allocation profile at the end",
-                    "BYTES");
+                    "BYTES", "Mean bytes between its samples");
   add_tick_log_flags(app, options);
   app.add_option_function<std::string>(
          "--heapsnapshot-signal",

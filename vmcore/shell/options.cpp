@@ -3,6 +3,16 @@
 #include <CLI/CLI.hpp>
 
 namespace demovm {
+namespace {
+
+class Help : public CLI::Formatter {
+  std::string make_usage(const CLI::App*, std::string) const override {
+    return "Usage: demovm [OPTIONS] SCRIPT [ARGUMENT...]\n"
+           "       demovm [OPTIONS] -e CODE [ARGUMENT...]\n";
+  }
+};
+
+}  // namespace
 
 ShellOptions parse_command_line(CLI::App& app, int argc, const char* const* argv) {
   constexpr size_t largest_heap_mb = 16384;
@@ -20,7 +30,13 @@ ShellOptions parse_command_line(CLI::App& app, int argc, const char* const* argv
       ->option_text("MB (" + std::to_string(heap_mb) + ")");
   app.add_flag("--gc-stress", options.heap.stress, "Collect garbage at every allocation");
   app.add_flag("--expose-gc")->description("Accepted as in Node; gc() is always there");
-  app.footer("After the options come the script (- for stdin) and its arguments.");
+  app.formatter(std::make_shared<Help>());
+  app.footer(R"(A SCRIPT of - is read from stdin. What follows SCRIPT is the script's own.
+
+Examples:
+  demovm --inspect app.js
+  demovm --inspect=9230 app.js
+  demovm --cpu-prof --heap-prof app.js)");
   app.prefix_command();
   app.parse(argc, argv);
 

@@ -19,7 +19,7 @@ test('code comes from -e, -p or standard input', async (t) => {
 });
 
 test('--help and --version', async (t) => {
-  assert.match((await run(t, ['--help'])).stdout, /--max-heap-size/);
+  assert.match((await run(t, ['--help'])).stdout, /Usage: demovm .* SCRIPT [^]*--max-heap-size/);
   assert.match((await run(t, ['--version'])).stdout, /^demovm \d+\.\d+\.\d+\n$/);
 });
 
@@ -29,6 +29,9 @@ test('a bad command line is refused, with the cause', async (t) => {
     [['--no-such-flag', 'main.js'], /--no-such-flag/],
     [['--max-heap-size=0', 'main.js'], /--max-heap-size/],
     [['--max-heap-size=lots', 'main.js'], /lots/],
+    [['--cpu-prof=out', 'main.js'], /no value; --cpu-prof-name names/],
+    [['--heap-prof=out', 'main.js'], /no value; --heap-prof-name names/],
+    [['--prof=out', 'main.js'], /no value; --logfile names/],
     [['absent.js'], /absent\.js: No such file/],
     [['.'], /Is a directory/],
   ]) {
