@@ -3,7 +3,6 @@ import assert from 'node:assert/strict';
 import test from 'node:test';
 import { build } from '../support/paths.mjs';
 import { CpuProfile, sampledBytesUnder, timelineObjects } from '../support/profiles.mjs';
-import { Snapshot } from '../support/snapshot.mjs';
 import { start } from '../support/target.mjs';
 
 const HOST = `${build}/bin/example-c-host`;
@@ -20,18 +19,17 @@ test('over the protocol', async (t) => {
 
   const timeline = await client.stopTracking();
   assert.deepEqual(timeline.only('(globals)').follow('orders').trace.stack, ['take_order', '(root)']);
-  assert.equal(timeline.count('Receipt'), 0);
+  const alive = timeline.reachable();
+  assert.ok(timeline.instances('Order').every((order) => alive.has(order)), 'the drafts are gone');
   const { profile } = await client.call('HeapProfiler.stopSampling');
-  assert.ok(sampledBytesUnder(profile.head, 'take_order') >= 3 * 16);
+  assert.ok(sampledBytesUnder(profile.head, 'take_order') >= 3 * 24);
   assert.ok((await CpuProfile.stop(client)).count(/^audit < take_order/) > 0);
   await assert.rejects(client.evaluate('1'), /no access to evaluation/);
   assert.doesNotMatch(target.stderr, /host check/);
 });
 
-test('with no server', async (t) => {
-  const target = start(t, [HOST, '--files']);
-  assert.deepEqual(await target.exited(), { code: 0, signal: null });
-  assert.equal(target.stderr, '');
-  assert.equal(Snapshot.fromFile(target.path('c-host.heapsnapshot')).count('Order'), 20);
-  assert.ok(new CpuProfile(JSON.parse(target.read('c-host.cpuprofile'))).count(/^audit < take_order/) > 0);
+test('an address that cannot be used is a plain error', async (t) => {
+  const target = start(t, [HOST, '127.0.0.1:99999']);
+  assert.deepEqual(await target.exited(), { code: 1, signal: null });
+  assert.match(target.stderr, /99999/);
 });

@@ -8,6 +8,7 @@ import test from 'node:test';
 import { lua, needsLua } from '../support/lua.mjs';
 import { build, example, root, sanitized } from '../support/paths.mjs';
 import { Snapshot } from '../support/snapshot.mjs';
+import { start } from '../support/target.mjs';
 
 const PLAIN = { skip: sanitized && 'a sanitized library links only into a sanitized program' };
 
@@ -30,10 +31,9 @@ function buildProject({ run }, source, ...options) {
   run('cmake', '--build', 'out', '--parallel', `${availableParallelism()}`);
 }
 
-function checkHost({ run, path }, program) {
-  run(path(program), '--files');
-  assert.equal(Snapshot.fromFile(path('c-host.heapsnapshot')).count('Order'), 20);
-  rmSync(path('c-host.heapsnapshot'));
+async function checkHost(t, program) {
+  const client = await start(t, [program, '127.0.0.1:0']).connect();
+  await client.until('an order in a snapshot', async () => (await client.takeSnapshot()).count('Order') > 0);
 }
 
 test('installed, and then moved', PLAIN, async (t) => {
@@ -50,14 +50,14 @@ test('installed, and then moved', PLAIN, async (t) => {
     for (const program of ['demovm', 'porthole']) assert.match(run(path(`prefix/bin/${program}`), '--version'), /\d+\.\d+\.\d+/);
   });
 
-  await t.test('find_package', () => {
+  await t.test('find_package', async (t) => {
     buildProject(shop, 'host', `-DCMAKE_PREFIX_PATH=${path('prefix')}`, '-DCMAKE_DISABLE_FIND_PACKAGE_Boost=ON');
-    checkHost(shop, 'out/example-c-host');
+    await checkHost(t, path('out/example-c-host'));
   });
 
-  await t.test('pkg-config, and strict C11', () => {
+  await t.test('pkg-config, and strict C11', async (t) => {
     run('cc', '-std=c11', '-pedantic-errors', 'host/host.c', ...flags('porthole'), '-o', 'by-hand');
-    checkHost(shop, 'by-hand');
+    await checkHost(t, path('by-hand'));
   });
 
   await t.test('the headers need neither Boost nor RapidJSON', () => {
@@ -86,7 +86,7 @@ test('CPack makes a .deb and a tarball', { skip: PLAIN.skip || (!existsSync('/us
   assert.match(run('dpkg-deb', '--field', made('.deb'), 'Depends'), /libstdc\+\+/);
 });
 
-test('FetchContent builds the agent alone', PLAIN, (t) => {
+test('FetchContent builds the agent alone', PLAIN, async (t) => {
   const shop = workshop(t);
   const { run, path } = shop;
   // The working tree, since the checkout may have uncommitted changes or be no repository at all.
@@ -107,7 +107,7 @@ test('FetchContent builds the agent alone', PLAIN, (t) => {
     target_link_libraries(host PRIVATE porthole::agent)`);
   const unwanted = ['Catch2', 'CLI11', 'fmt', 'ZLIB', 'PkgConfig', 'asmjit'].map((name) => `-DCMAKE_DISABLE_FIND_PACKAGE_${name}=ON`);
   buildProject(shop, 'host', '-DCMAKE_CXX_COMPILER_LAUNCHER=ccache', ...unwanted);
-  checkHost(shop, 'out/host');
+  await checkHost(t, path('out/host'));
   const libraries = run('find', 'out', '(', '-name', '*.a', '-o', '-name', '*.so', ')', '-printf', '%f\n');
   assert.deepEqual(libraries.trim().split('\n').sort(), ['libporthole_agent.a', 'libporthole_protocol.a']);
 });
