@@ -10,19 +10,19 @@ import CDP from 'chrome-remote-interface';
 
 /** @param {string} defaultFile */
 function readCommandLine(defaultFile) {
-  const { values, positionals } = parseArgs({
+  const { values } = parseArgs({
     options: {
       host: { type: 'string', default: '127.0.0.1' },
       port: { type: 'string', default: '9229' },
       seconds: { type: 'string', default: '5' },
+      output: { type: 'string', short: 'o', default: defaultFile },
       help: { type: 'boolean' },
     },
-    allowPositionals: true,
   });
   const [port, seconds] = [Number(values.port), Number(values.seconds)];
   if (!Number.isInteger(port)) throw new Error(`--port needs a number, not '${values.port}'`);
   if (!(seconds > 0)) throw new Error(`--seconds needs a number above 0, not '${values.seconds}'`);
-  return { help: values.help, host: values.host, port, seconds, file: positionals[0] ?? defaultFile };
+  return { help: values.help, host: values.host, port, seconds, file: String(values.output) };
 }
 
 /**
@@ -35,7 +35,7 @@ export async function main(defaultFile, record) {
   try {
     const { help, host, port, ...request } = readCommandLine(defaultFile);
     if (help) {
-      console.log(`usage: node ${name} [--host 127.0.0.1] [--port 9229] [--seconds 5] [${defaultFile}]`);
+      console.log(`usage: node ${name} [--host 127.0.0.1] [--port 9229] [--seconds 5] [-o ${defaultFile}]`);
       return;
     }
     const client = await CDP({ host, port }).catch((error) => {

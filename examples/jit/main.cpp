@@ -4,6 +4,7 @@
 #include <porthole/agent.h>
 #include <porthole/gzip.h>
 
+#include <charconv>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
@@ -28,19 +29,35 @@ constexpr std::uint64_t runs_per_collection = 4;
 using Options = std::map<std::string, std::string>;
 
 Options parse_options(int argc, char** argv) {
-  const option known[] = {{"runs", required_argument},       {"inspect", required_argument},
-                          {"prof", required_argument},       {"interval", required_argument},
-                          {"save-image", required_argument}, {"image", required_argument},
-                          {"withhold-ranges", no_argument},  {}};
+  const option known[] = {{"runs", required_argument},
+                          {"inspect", required_argument},
+                          {"prof", required_argument},
+                          {"interval", required_argument},
+                          {"save-image", required_argument},
+                          {"image", required_argument},
+                          {"withhold-ranges", no_argument},
+                          {"help", no_argument},
+                          {}};
   Options options{{"runs", "20000"}, {"interval", "1000"}};
   int index = 0;
   int status = 0;
   while ((status = getopt_long(argc, argv, "", known, &index)) == 0) {
     options[known[index].name] = optarg != nullptr ? optarg : "";
   }
+  if (options.contains("help")) return options;
   if (status != -1 || optind != argc - 1) throw std::runtime_error(usage);
   options["program"] = std::filesystem::absolute(argv[optind]);
   return options;
+}
+
+std::uint64_t number(const Options& options, const std::string& name) {
+  const std::string& text = options.at(name);
+  std::uint64_t value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || *end != '\0') {
+    throw std::runtime_error("--" + name + " needs a number, not '" + text + "'");
+  }
+  return value;
 }
 
 template <typename Stream>
@@ -61,16 +78,17 @@ void run(Options options) {
   }
 
   porthole::Agent agent({.code = &vm});
-  if (options.contains("inspect"))
+  if (options.contains("inspect")) {
     std::cerr << agent.listen({.address = options["inspect"]}).banner;
+  }
   std::unique_ptr<porthole::TickLog> log;
   if (options.contains("prof")) {
     log = agent.log_ticks({.path = options["prof"],
-                           .interval = std::chrono::microseconds(std::stoll(options["interval"])),
+                           .interval = std::chrono::microseconds(number(options, "interval")),
                            .gzip = porthole::gzip});
   }
 
-  const std::uint64_t runs = std::stoull(options["runs"]);
+  const std::uint64_t runs = number(options, "runs");
   std::int64_t result = 0;
   for (std::uint64_t done = 1; runs == 0 || done <= runs; ++done) {
     result = vm.run(argument);
@@ -95,7 +113,12 @@ void run(Options options) {
 
 int main(int argc, char** argv) {
   try {
-    run(parse_options(argc, argv));
+    const Options options = parse_options(argc, argv);
+    if (options.contains("help")) {
+      std::cout << usage << '\n';
+    } else {
+      run(options);
+    }
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

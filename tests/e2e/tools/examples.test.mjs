@@ -21,7 +21,7 @@ test('the example clients', async (t) => {
   async function record(t, script, enough) {
     let seconds = 0.25;
     await shop.until(`${script} to see the shop at work`, async () => {
-      const client = await run(t, script, '--seconds', String((seconds *= 2)), 'out');
+      const client = await run(t, script, '--seconds', String((seconds *= 2)), '-o', 'out');
       assert.equal(client.code, 0, client.stderr);
       return enough(client);
     });
@@ -49,7 +49,7 @@ test('the example clients', async (t) => {
   });
 
   await t.test('a folder that does not exist is a plain error', async (t) => {
-    const client = await run(t, 'snapshot.mjs', 'missing/out');
+    const client = await run(t, 'snapshot.mjs', '-o', 'missing/out');
     assert.equal(client.code, 1);
     assert.match(client.stderr, /^snapshot\.mjs: .*no such file.*missing\/out/);
   });
