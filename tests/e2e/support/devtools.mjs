@@ -88,15 +88,15 @@ export class DevTools {
 
   /** Loads a saved file into the Memory panel. */
   async load(path) {
-    await this.chooseProfiler('Heap snapshot');
+    // Without this, DevTools leaves out the stacks that a timeline's file has.
+    await this.#askForStacks();
     await this.#addProfile(() => this.page.locator('.panel.heap-profiler input[type=file]').setInputFiles(path));
     await this.find('treeitem', parse(path).name).click();
   }
 
   /** Records a timeline with stacks while `action` runs. */
   async recordTimeline(action) {
-    await this.chooseProfiler('Allocations on timeline');
-    await this.find('checkbox', 'Allocation stack traces').check();
+    await this.#askForStacks();
     await this.#addProfile(() => this.#record('Start recording heap profile', action, 'Stop recording heap profile'));
   }
 
@@ -108,9 +108,7 @@ export class DevTools {
   /** Records in the Performance panel while `action` runs, and opens the Bottom-up table. */
   async recordPerformance(action) {
     const { page } = this;
-    // A tip would otherwise cover the first recording.
-    await page.evaluate("localStorage.setItem('hide-shortcuts-dialog-for-test', 'true')");
-    await this.find('tab', 'Performance').click();
+    await this.#openPerformance();
     await this.#record(
       /^Record$/,
       async () => {
@@ -119,6 +117,14 @@ export class DevTools {
       },
       /^Stop$/,
     );
+    await this.find('tab', 'Bottom-up').click();
+  }
+
+  /** Loads a saved file into the Performance panel, and opens the Bottom-up table. */
+  async loadPerformance(path) {
+    await this.#openPerformance();
+    await this.press('Clear');
+    await this.page.locator('.panel.timeline input[type=file]').setInputFiles(path);
     await this.find('tab', 'Bottom-up').click();
   }
 
@@ -197,6 +203,17 @@ export class DevTools {
     if (folder) await this.page.screenshot({ path: join(folder, `${name.replace(/\W+/g, '-')}.png`) });
   }
 
+  async #askForStacks() {
+    await this.chooseProfiler('Allocations on timeline');
+    await this.find('checkbox', 'Allocation stack traces').check();
+  }
+
+  async #openPerformance() {
+    // A tip would otherwise cover the first recording.
+    await this.page.evaluate("localStorage.setItem('hide-shortcuts-dialog-for-test', 'true')");
+    await this.find('tab', 'Performance').click();
+  }
+
   async #record(start, action, stop) {
     await this.press(start);
     await this.find('button', stop).waitFor();
@@ -204,9 +221,9 @@ export class DevTools {
     await this.press(stop);
   }
 
-  /** Waits until the profile that `action` adds has been parsed, which is when its size shows. */
+  /** Waits until the profile that `action` adds has been parsed, which is when its size or "Loaded" shows. */
   async #addProfile(action) {
-    const parsed = this.page.getByRole('treeitem', { name: /, [\d.]+\s[kMG]?B/ });
+    const parsed = this.page.getByRole('treeitem', { name: /, ([\d.]+\s[kMG]?B|Loaded)/ });
     const before = await parsed.count();
     await action();
     await parsed.nth(before).waitFor();
