@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "compiler/bytecode.h"
+#include "runtime/storage.h"
 #include "runtime/string.h"
 
 namespace demovm {
@@ -25,7 +26,7 @@ struct Script : Cell {
 
 /// What all closures of one function share. Its constants follow it, each a hole until it is first
 /// used. Never young.
-struct Code : Cell {
+struct Code : CellWithValues<Code> {
   static constexpr KindRange kinds{CellKind::Code};
 
   /// Does not move, and outlives this cell.
@@ -34,7 +35,6 @@ struct Code : Cell {
   Field<String> name_atom;
 
   String* name() const { return name_atom; }
-  uint32_t length() const { return bytecode->length; }
   bool is_generator() const { return bytecode->is_generator; }
   bool is_class_constructor() const { return demovm::is_class_constructor(bytecode->kind); }
   bool is_constructor() const {
@@ -46,12 +46,12 @@ struct Code : Cell {
     return std::u16string(bytecode->script->source.text(bytecode->range));
   }
 
-  Value* constants() const { return trailing<Value>(this); }
+  Value* constants() const { return data(); }
 
   void visit(auto& v) {
     v.field("script", script);
     v.field("name", name_atom);
-    v.values({constants(), (size() - sizeof(Code)) / sizeof(Value)});
+    v.values(values());
   }
 };
 

@@ -73,7 +73,7 @@ Local<Code> new_code(Vm& vm, Handle<Script> script, Bytecode& bytecode) {
   code->bytecode = &bytecode;
   code->script.init(script);
   code->name_atom.init(name);
-  std::fill_n(code->constants(), bytecode.constants.size(), Value::hole());
+  fill_with_holes(code->values());
   return Local(vm, code);
 }
 

@@ -98,7 +98,8 @@ void materialize_function(Vm& vm, Handle<Object> function) {
     add_length_and_name(vm, function, info.length, source_atom(vm, info.name));
   } else {
     const auto closure = function.as<Function>();
-    add_length_and_name(vm, function, closure->code->length(), Local(vm, closure->code->name()));
+    add_length_and_name(vm, function, closure->code->bytecode->length,
+                        Local(vm, closure->code->name()));
     add_prototype(vm, closure);
   }
 }

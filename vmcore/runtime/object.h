@@ -117,8 +117,7 @@ T* build_object(void* address, const Shape* shape) {
   const size_t size = shape->object_size;
   T* const object = new (address) T;
   object->init_header(T::kinds.first, size, shape);
-  fill_values({object->template inline_slots<T>(), (size - sizeof(T)) / sizeof(Value)},
-              Value::hole());
+  fill_with_holes({object->template inline_slots<T>(), (size - sizeof(T)) / sizeof(Value)});
   return object;
 }
 

@@ -8,27 +8,28 @@
 namespace demovm {
 
 // Most cells have so few values that a call of memset would take longer than the filling.
-inline void fill_values(std::span<Value> values, Immediate fill) {
+inline void fill_with_holes(std::span<Value> values) {
   constexpr size_t worth_a_call = 16;
   if (values.size() > worth_a_call) {
-    std::fill(values.begin(), values.end(), fill);
+    std::ranges::fill(values, Value::hole());
     return;
   }
   auto* const words = reinterpret_cast<volatile uint64_t*>(values.data());
-  for (size_t i = 0; i < values.size(); ++i) words[i] = fill.bits();
+  for (size_t i = 0; i < values.size(); ++i) words[i] = Value::hole().bits();
 }
 
-struct ValueArray : Cell {
-  static constexpr KindRange kinds{CellKind::ValueArray};
-
-  static ValueArray* allocate(Heap& heap, size_t length, Immediate fill = Value::hole()) {
-    auto* const array = heap.make<ValueArray>(length * sizeof(Value));
-    fill_values({array->data(), length}, fill);
-    return array;
+// A cell of class Self whose fixed fields are followed by values.
+template <typename Self>
+struct CellWithValues : Cell {
+  // The values start as holes.
+  static Self* allocate(Heap& heap, size_t length) {
+    auto* const cell = heap.make<Self>(length * sizeof(Value));
+    fill_with_holes({cell->data(), length});
+    return cell;
   }
 
-  uint32_t length() const { return (size() - sizeof(ValueArray)) / sizeof(Value); }
-  Value* data() const { return trailing<Value>(this); }
+  uint32_t length() const { return (size() - sizeof(Self)) / sizeof(Value); }
+  Value* data() const { return trailing<Value>(static_cast<const Self*>(this)); }
   std::span<Value> values() const { return {data(), length()}; }
   Value at(size_t index) const {
     assert(index < length());
@@ -38,6 +39,14 @@ struct ValueArray : Cell {
     assert(index < length());
     heap.write(data()[index], value);
   }
+
+ private:
+  CellWithValues() = default;
+  friend Self;
+};
+
+struct ValueArray : CellWithValues<ValueArray> {
+  static constexpr KindRange kinds{CellKind::ValueArray};
 
   void visit(auto& v) { v.values(values()); }
 };
@@ -59,30 +68,11 @@ struct Accessor : Cell {
 };
 
 // The variables of one scope that closures capture.
-struct Context : Cell {
+struct Context : CellWithValues<Context> {
   static constexpr KindRange kinds{CellKind::Context};
-
-  // The variables start as holes. The caller sets `parent` and `names`.
-  static Context* allocate(Heap& heap, size_t length) {
-    auto* const context = heap.make<Context>(length * sizeof(Value));
-    fill_values({context->data(), length}, Value::hole());
-    return context;
-  }
 
   Field<Context> parent;
   Field<ValueArray> names;  // An atom for each variable, shared by all contexts of the scope.
-
-  uint32_t length() const { return (size() - sizeof(Context)) / sizeof(Value); }
-  Value* data() const { return trailing<Value>(this); }
-  std::span<Value> values() const { return {data(), length()}; }
-  Value at(size_t index) const {
-    assert(index < length());
-    return data()[index];
-  }
-  void set(Heap& heap, size_t index, Value value) {
-    assert(index < length());
-    heap.write(data()[index], value);
-  }
 
   void visit(auto& v) {
     v.field("previous", parent);
