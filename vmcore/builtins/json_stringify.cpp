@@ -17,8 +17,7 @@ void append_quoted(StringBuilder& out, TextView text) {
   size_t plain_start = 0;
   for (size_t i = 0; i < text.size(); ++i) {
     const char16_t unit = text[i];
-    const bool is_surrogate = syntax::is_lead_surrogate(unit) || syntax::is_trail_surrogate(unit);
-    if (unit >= ' ' && unit != '"' && unit != '\\' && !is_surrogate) continue;
+    if (unit >= ' ' && unit != '"' && unit != '\\' && !syntax::is_surrogate(unit)) continue;
     if (text.code_point_at(i) > 0xFFFF) {
       ++i;
       continue;

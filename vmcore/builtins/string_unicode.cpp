@@ -35,14 +35,10 @@ std::u16string normalize(const std::u16string& text, uninorm_t form) {
   });
 }
 
-bool is_ascii(TextView text) {
-  return !text.is_wide() && std::ranges::all_of(text.latin1(), [](uint8_t c) { return c < 0x80; });
-}
-
 template <bool to_upper>
 Value string_change_case(Vm& vm, const CallArgs& args) {
   const auto string = this_string(vm, args);
-  if (is_ascii(string->view())) {
+  if (string->view().is_ascii()) {
     std::string text(string->view().latin1());
     for (char& c : text) {
       if (syntax::is_ascii_letter(c)) c = to_upper ? c & ~0x20 : c | 0x20;
@@ -66,7 +62,7 @@ Value string_normalize(Vm& vm, const CallArgs& args) {
   if (form == nullptr) {
     throw_range_error(vm, "The normalization form should be one of NFC, NFD, NFKC, NFKD.");
   }
-  return is_ascii(string->view()) ? string : new_string(vm, normalize(string->to_utf16(), form));
+  return string->view().is_ascii() ? string : new_string(vm, normalize(string->to_utf16(), form));
 }
 
 // Orders as Unicode's default collation does for Latin text: by letters, then accents, then case.
@@ -88,7 +84,7 @@ char32_t letter_weight(char32_t c) {
 
 CollationKey collation_key(const String* string, bool numbers_by_value) {
   const std::u16string units =
-      is_ascii(string->view()) ? string->to_utf16() : normalize(string->to_utf16(), UNINORM_NFD);
+      string->view().is_ascii() ? string->to_utf16() : normalize(string->to_utf16(), UNINORM_NFD);
   const TextView text(units);
   CollationKey key;
   for (size_t i = 0; i < text.size(); ++i) {

@@ -16,8 +16,7 @@ size_t search_in_one_width(TextView text, TextView part, Search&& search) {
                           : search(text.utf16(), std::u16string_view(part.to_utf16()));
   }
   if (!part.is_wide()) return search(text.latin1(), part.latin1());
-  if (std::ranges::any_of(part.utf16(), [](char16_t unit) { return unit > 0xFF; }))
-    return not_found;
+  if (!part.fits_latin1()) return not_found;
   return search(text.latin1(),
                 std::string_view(std::string(part.utf16().begin(), part.utf16().end())));
 }

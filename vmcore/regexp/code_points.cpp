@@ -44,7 +44,7 @@ bool CodePoints::load_if_ill_formed(Utf16Subject subject) {
   offsets_.clear();
   for (size_t offset = 0; offset < units.size(); ++offset) {
     if (offset > 0 && is_lead_surrogate(units[offset - 1]) && is_trail_surrogate(units[offset])) {
-      text_.back() = join_surrogates(units[offset - 1], units[offset]);
+      text_.back() = syntax::first_code_point(units[offset - 1], units[offset]);
     } else {
       text_.push_back(units[offset]);
       offsets_.push_back(offset);

@@ -9,10 +9,6 @@
 
 namespace demovm::regexp {
 
-inline char32_t join_surrogates(char32_t lead, char32_t trail) {
-  return 0x10000 + ((lead - 0xD800) << 10) + (trail - 0xDC00);
-}
-
 struct Utf16Subject {
   std::u16string_view text;
   // Within one epoch, text at the same address is the same text.

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "regexp/code_points.h"
 #include "regexp/pcre.h"
 #include "syntax/characters.h"
 
@@ -12,6 +11,7 @@ namespace demovm::regexp {
 namespace {
 
 using syntax::digit_value;
+using syntax::first_code_point;
 using syntax::is_lead_surrogate;
 using syntax::is_trail_surrogate;
 
@@ -52,12 +52,6 @@ std::optional<std::string> property_name(const std::string& text) {
   return value == "Assigned" ? "^Cn" : category_name(value).value_or(value);
 }
 
-bool is_name_character(char32_t c, bool is_first) {
-  if (c == '$' || c == '_') return true;
-  if (is_first) return uc_is_property_id_start(c);
-  return uc_is_property_id_continue(c) || c == 0x200C || c == 0x200D;
-}
-
 }  // namespace
 
 bool Scanner::accept(std::u16string_view text) {
@@ -67,9 +61,8 @@ bool Scanner::accept(std::u16string_view text) {
 }
 
 char32_t Scanner::read_code_point(bool joins_surrogates) {
-  const bool is_pair = joins_surrogates && is_lead_surrogate(peek()) && is_trail_surrogate(peek(1));
-  const char32_t c = is_pair ? join_surrogates(peek(), peek(1)) : peek();
-  rest_.remove_prefix(is_pair ? 2 : 1);
+  const char32_t c = joins_surrogates ? first_code_point(peek(), peek(1)) : peek();
+  rest_.remove_prefix(c > 0xFFFF ? 2 : 1);
   return c;
 }
 
@@ -214,7 +207,7 @@ std::optional<char32_t> Scanner::read_unicode_escape(bool is_unicode) {
       is_unicode && unit && is_lead_surrogate(*unit) && ahead.accept(u"\\u")) {
     if (const auto trail = ahead.read_hex(4); trail && is_trail_surrogate(*trail)) {
       *this = ahead;
-      return join_surrogates(*unit, *trail);
+      return first_code_point(*unit, *trail);
     }
   }
   return unit;
@@ -226,10 +219,9 @@ std::u16string Scanner::read_group_name() {
     const auto c = at_end()         ? std::nullopt
                    : accept(u"\\u") ? read_unicode_escape(true)
                                     : read_code_point(true);
-    if (!c || !is_name_character(*c, name.empty()))
-      throw PatternError{"Invalid capture group name"};
-    if (*c > 0xFFFF) name += static_cast<char16_t>(0xD800 + ((*c - 0x10000) >> 10));
-    name += static_cast<char16_t>(*c > 0xFFFF ? 0xDC00 + (*c & 0x3FF) : *c);
+    const auto is_allowed = name.empty() ? syntax::is_identifier_start : syntax::is_identifier_part;
+    if (!c || !is_allowed(*c)) throw PatternError{"Invalid capture group name"};
+    syntax::append_code_point(name, *c);
   }
   return name;
 }

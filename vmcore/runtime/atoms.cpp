@@ -43,7 +43,7 @@ Local<String> intern_source(Vm& vm, TextView text) {
 }  // namespace
 
 Local<String> source_atom(Vm& vm, std::string_view utf8) {
-  return is_ascii(utf8) ? intern_source(vm, utf8) : source_atom(vm, decode_utf8(utf8));
+  return TextView(utf8).is_ascii() ? intern_source(vm, utf8) : source_atom(vm, decode_utf8(utf8));
 }
 
 Local<String> source_atom(Vm& vm, std::u16string_view units) { return intern_source(vm, units); }

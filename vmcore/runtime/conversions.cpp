@@ -8,6 +8,7 @@
 #include "runtime/atoms.h"
 #include "runtime/properties.h"
 #include "runtime/vm.h"
+#include "syntax/characters.h"
 
 namespace demovm {
 namespace {
@@ -18,11 +19,9 @@ constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 double parse_power_of_two_radix(std::string_view digits, int bits_per_digit) {
   uint64_t mantissa = 0;
   int exponent = 0;
-  for (const char& character : digits) {
-    unsigned digit = 0;
-    if (std::from_chars(&character, &character + 1, digit, 1 << bits_per_digit).ec != std::errc()) {
-      return not_a_number;
-    }
+  for (const uint8_t character : digits) {
+    const unsigned digit = syntax::digit_value(character);
+    if (digit >> bits_per_digit != 0) return not_a_number;
     if (mantissa >> 60 == 0) {
       mantissa = mantissa << bits_per_digit | digit;
     } else {
@@ -42,10 +41,7 @@ Local<String> int32_to_string(Vm& vm, int32_t number) {
 }  // namespace
 
 bool is_space(char16_t unit) {
-  if (unit < 0x80) return unit == ' ' || (unit >= '\t' && unit <= '\r');
-  return (unit >= 0x2000 && unit <= 0x200a) ||
-         std::u16string_view(u"\u00a0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff").find(unit) !=
-             std::u16string_view::npos;
+  return syntax::is_white_space(unit) || syntax::is_line_terminator(unit);
 }
 
 std::string number_to_text(double number) {

@@ -1,6 +1,7 @@
 #include "runtime/string.h"
 
 #include "runtime/vm.h"
+#include "syntax/characters.h"
 
 namespace demovm {
 namespace {
@@ -72,7 +73,8 @@ FlatString* allocate_string(Vm& vm, size_t length, bool wide) {
 }
 
 Local<String> new_string(Vm& vm, std::string_view utf8) {
-  return is_ascii(utf8) ? new_string(vm, TextView(utf8)) : new_string(vm, decode_utf8(utf8));
+  return TextView(utf8).is_ascii() ? new_string(vm, TextView(utf8))
+                                   : new_string(vm, decode_utf8(utf8));
 }
 
 Local<String> new_string(Vm& vm, std::u16string_view units) {
@@ -208,7 +210,7 @@ void StringBuilder::append_code_point(char32_t code_point) {
   if (code_point <= 0xffff) return append(static_cast<char16_t>(code_point));
   check_length(vm_, size() + 2);
   widen();
-  append_utf16(wide_, code_point);
+  syntax::append_code_point(wide_, code_point);
 }
 
 void StringBuilder::truncate(size_t size) { is_wide_ ? wide_.resize(size) : narrow_.resize(size); }

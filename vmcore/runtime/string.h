@@ -22,6 +22,8 @@ class TextView {
   // A wide text may still hold only Latin-1 characters.
   bool is_wide() const { return wide_; }
   bool fits_latin1() const;
+  // Only a narrow text counts.
+  bool is_ascii() const;
   std::string_view latin1() const { return {static_cast<const char*>(data_), size_}; }
   std::u16string_view utf16() const { return {static_cast<const char16_t*>(data_), size_}; }
 
@@ -55,8 +57,6 @@ class TextView {
 
 // Each malformed sequence becomes U+FFFD.
 std::u16string decode_utf8(std::string_view text);
-void append_utf16(std::u16string& out, char32_t point);
-bool is_ascii(std::string_view text);
 
 struct String : Cell {
   static constexpr KindRange kinds{CellKind::FlatString, CellKind::Substring};

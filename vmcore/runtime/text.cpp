@@ -1,24 +1,22 @@
 // Text outside the heap: comparing, hashing and transcoding it.
+#include <unistr.h>
+
 #include <algorithm>
 #include <cstring>
 
 #include "runtime/hash_table.h"
 #include "runtime/string.h"
+#include "syntax/characters.h"
 
 namespace demovm {
 namespace {
 
 constexpr char32_t replacement_character = 0xfffd;
 
-bool is_surrogate(char32_t unit) { return unit >= 0xd800 && unit <= 0xdfff; }
-
 void append_utf8(std::string& out, char32_t point) {
-  if (point < 0x80) return out.push_back(static_cast<char>(point));
-  const int continuations = point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
-  out.push_back(static_cast<char>(0xff80 >> continuations | point >> 6 * continuations));
-  for (int i = continuations - 1; i >= 0; --i) {
-    out.push_back(static_cast<char>(0x80 | (point >> 6 * i & 0x3f)));
-  }
+  std::array<uint8_t, 4> bytes;
+  const int count = u8_uctomb(bytes.data(), point, bytes.size());
+  for (const uint8_t byte : std::span(bytes).first(count)) out.push_back(static_cast<char>(byte));
 }
 
 // Takes one sequence off `text`, or as much as could have been the start of one.
@@ -44,21 +42,15 @@ char32_t take_utf8(std::string_view& text) {
 
 }  // namespace
 
-void append_utf16(std::u16string& out, char32_t point) {
-  if (point <= 0xffff) return out.push_back(static_cast<char16_t>(point));
-  out.push_back(static_cast<char16_t>(0xd800 + ((point - 0x10000) >> 10)));
-  out.push_back(static_cast<char16_t>(0xdc00 + (point & 0x3ff)));
-}
-
 std::u16string decode_utf8(std::string_view text) {
   std::u16string units;
   units.reserve(text.size());
-  while (!text.empty()) append_utf16(units, take_utf8(text));
+  while (!text.empty()) syntax::append_code_point(units, take_utf8(text));
   return units;
 }
 
-bool is_ascii(std::string_view text) {
-  return std::ranges::all_of(text, [](char byte) { return static_cast<uint8_t>(byte) < 0x80; });
+bool TextView::is_ascii() const {
+  return !wide_ && std::ranges::all_of(latin1(), [](uint8_t byte) { return byte < 0x80; });
 }
 
 bool TextView::fits_latin1() const {
@@ -66,11 +58,7 @@ bool TextView::fits_latin1() const {
 }
 
 char32_t TextView::code_point_at(size_t index) const {
-  const char16_t lead = (*this)[index];
-  if ((lead & 0xfc00) != 0xd800 || index + 1 == size_) return lead;
-  const char16_t trail = (*this)[index + 1];
-  if ((trail & 0xfc00) != 0xdc00) return lead;
-  return 0x10000 + ((lead & 0x3ff) << 10) + (trail & 0x3ff);
+  return syntax::first_code_point((*this)[index], index + 1 < size_ ? (*this)[index + 1] : 0);
 }
 
 bool TextView::operator==(TextView other) const {
@@ -116,13 +104,13 @@ std::u16string TextView::to_utf16() const {
 }
 
 std::string TextView::to_utf8() const {
-  if (!wide_ && is_ascii(latin1())) return std::string(latin1());
+  if (is_ascii()) return std::string(latin1());
   std::string bytes;
   bytes.reserve(size_);
   for (size_t i = 0; i < size_; ++i) {
     const char32_t point = code_point_at(i);
     if (point > 0xffff) ++i;
-    append_utf8(bytes, is_surrogate(point) ? replacement_character : point);
+    append_utf8(bytes, syntax::is_surrogate(point) ? replacement_character : point);
   }
   return bytes;
 }

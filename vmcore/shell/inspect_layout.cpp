@@ -110,7 +110,7 @@ std::string quote(TextView text) {
       quoted += {'\\', mark};
     } else if (c < 0x20 || (c >= 0x7F && c <= 0x9F)) {
       quoted += fmt::format("\\x{:02X}", uint32_t{c});
-    } else if (syntax::is_lead_surrogate(c) || syntax::is_trail_surrogate(c)) {
+    } else if (syntax::is_surrogate(c)) {
       quoted += fmt::format("\\u{:x}", uint32_t{c});
     } else {
       quoted += text.substr(i, units).to_utf8();

@@ -1,10 +1,7 @@
 // The classes of character that the lexical grammar distinguishes.
 #pragma once
 
-#include <memory>
 #include <string>
-
-struct pcre2_real_code_16;
 
 namespace demovm::syntax {
 
@@ -22,6 +19,13 @@ constexpr bool is_digit(char32_t c) { return c >= '0' && c <= '9'; }
 constexpr bool is_ascii_letter(char32_t c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; }
 constexpr bool is_lead_surrogate(char32_t c) { return c >= 0xD800 && c <= 0xDBFF; }
 constexpr bool is_trail_surrogate(char32_t c) { return c >= 0xDC00 && c <= 0xDFFF; }
+constexpr bool is_surrogate(char32_t c) { return is_lead_surrogate(c) || is_trail_surrogate(c); }
+
+/// The code point that starts with `unit`: a surrogate pair as one, and any other unit as it is.
+constexpr char32_t first_code_point(char32_t unit, char32_t next) {
+  if (!is_lead_surrogate(unit) || !is_trail_surrogate(next)) return unit;
+  return 0x10000 + ((unit - 0xD800) << 10) + (next - 0xDC00);
+}
 
 constexpr bool is_ascii_identifier_part(char32_t c) {
   return is_ascii_letter(c) || is_digit(c) || c == '$' || c == '_';
@@ -41,16 +45,7 @@ inline void append_code_point(std::u16string& text, char32_t code_point) {
   text += static_cast<char16_t>(code_point);
 }
 
-/// A binary Unicode property, looked up in PCRE2's tables when first needed.
-class UnicodeProperty {
- public:
-  explicit UnicodeProperty(const char16_t* pattern) : pattern_(pattern) {}
-
-  bool contains(char32_t code_point);
-
- private:
-  const char16_t* pattern_;
-  std::shared_ptr<pcre2_real_code_16> compiled_;
-};
+bool is_identifier_start(char32_t c);
+bool is_identifier_part(char32_t c);
 
 }  // namespace demovm::syntax

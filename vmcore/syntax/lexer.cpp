@@ -30,9 +30,7 @@ bool Lexer::skip(std::u16string_view expected) {
 }
 
 char32_t Lexer::peek_code_point() const {
-  if (!is_lead_surrogate(peek())) return peek();
-  const char16_t trail = text_.data()[position_ + 1];
-  return is_trail_surrogate(trail) ? 0x10000 + ((peek() & 0x3FF) << 10) + (trail & 0x3FF) : peek();
+  return is_lead_surrogate(peek()) ? first_code_point(peek(), text_.data()[position_ + 1]) : peek();
 }
 
 void Lexer::start_token(SourcePosition position) {
@@ -142,17 +140,6 @@ TokenType Lexer::scan_punctuator() {
 TokenType Lexer::operator_or_assignment(TokenType operation) {
   token_.operation = operation;
   return skip('=') ? CompoundAssign : operation;
-}
-
-bool Lexer::is_identifier_start(char32_t c) {
-  return c < 0x80 ? is_ascii_identifier_part(c) && !is_digit(c) : id_start_.contains(c);
-}
-
-bool Lexer::is_identifier_part(char32_t c) {
-  constexpr char32_t non_joiner = 0x200C;
-  constexpr char32_t joiner = 0x200D;
-  if (c < 0x80) return is_ascii_identifier_part(c);
-  return c == non_joiner || c == joiner || id_continue_.contains(c);
 }
 
 TokenType Lexer::scan_word() {

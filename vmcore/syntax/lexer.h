@@ -44,8 +44,6 @@ class Lexer {
   TokenType scan_punctuator();
   TokenType operator_or_assignment(TokenType operation);
 
-  bool is_identifier_start(char32_t c);
-  bool is_identifier_part(char32_t c);
   TokenType scan_word();
   void scan_unusual_word(SourcePosition first_letter);
 
@@ -67,8 +65,6 @@ class Lexer {
   Token token_;
   std::u16string buffer_;
   std::string digits_;
-  UnicodeProperty id_start_{u"\\p{ID_Start}"};
-  UnicodeProperty id_continue_{u"\\p{ID_Continue}"};
 };
 
 }  // namespace demovm::syntax
