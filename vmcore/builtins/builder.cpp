@@ -31,8 +31,8 @@ Builder& Builder::impure(BuiltinKey key, uint32_t length, NativeEntry entry) {
   return method(key, {"", length, entry, Purity::Impure});
 }
 
-Builder& Builder::forwarding(BuiltinKey key, uint32_t length, NativeEntry entry, Forwarding how) {
-  return method(key, {.length = length, .entry = entry, .purity = Purity::Pure, .forwarding = how});
+Builder& Builder::forwarding(BuiltinKey key, uint32_t length, Forwarding how) {
+  return method(key, {.length = length, .forwarding = how});
 }
 
 Builder& Builder::getter(BuiltinKey key, NativeEntry get, NativeEntry set) {

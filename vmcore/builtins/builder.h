@@ -43,7 +43,7 @@ class Builder {
   // Methods; see Purity.
   Builder& pure(BuiltinKey key, uint32_t length, NativeEntry entry);
   Builder& impure(BuiltinKey key, uint32_t length, NativeEntry entry);
-  Builder& forwarding(BuiltinKey key, uint32_t length, NativeEntry entry, Forwarding how);
+  Builder& forwarding(BuiltinKey key, uint32_t length, Forwarding how);
   // The getter must be pure. The setter is taken not to be.
   Builder& getter(BuiltinKey key, NativeEntry get, NativeEntry set = nullptr);
   Builder& value(BuiltinKey key, Handle<Value> value, Attributes attributes = attribute::hidden);

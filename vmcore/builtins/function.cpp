@@ -6,16 +6,6 @@
 namespace demovm {
 namespace {
 
-Value function_apply(Vm& vm, const CallArgs& args) {
-  const auto function = require_callable(vm, args.this_value);
-  if (args[1]->is_nullish()) return call(vm, function, args[0]);
-  return call_with_list(vm, function, args[0], list_from_array_like(vm, args[1]).span());
-}
-
-Value function_call(Vm& vm, const CallArgs& args) {
-  return call_with_list(vm, args.this_value, args[0], args.from(1));
-}
-
 double bound_length(Vm& vm, Handle<Object> target, size_t bound_count) {
   if (!has_own_property(vm, target, vm.names.length)) return 0;
   const auto length = get(vm, target, vm.names.length);
@@ -71,8 +61,8 @@ void install_function(Vm& vm) {
       new_native(vm, {"[Symbol.hasInstance]", 1, function_has_instance, Purity::Pure});
   vm.intrinsics.function_has_instance.set(has_instance);
   Builder(vm, vm.intrinsics.function_prototype)
-      .forwarding("apply", 2, function_apply, Forwarding::Apply)
-      .forwarding("call", 1, function_call, Forwarding::Call)
+      .forwarding("apply", 2, Forwarding::Apply)
+      .forwarding("call", 1, Forwarding::Call)
       .pure("bind", 1, function_bind)
       .pure("toString", 0, function_to_string)
       .getter("arguments", legacy_property, legacy_property)

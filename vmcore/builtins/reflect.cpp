@@ -16,11 +16,6 @@ struct Target {
   Local<PropertyKey> key;
 };
 
-Value reflect_apply(Vm& vm, const CallArgs& args) {
-  const auto function = require_callable(vm, args[0]);
-  return call_with_list(vm, function, args[1], list_from_array_like(vm, args[2]).span());
-}
-
 Value reflect_construct(Vm& vm, const CallArgs& args) {
   const auto constructor = require_constructor(vm, args[0]);
   const auto new_target = args.size() > 2 ? require_constructor(vm, args[2]) : constructor;
@@ -84,7 +79,7 @@ Value reflect_own_keys(Vm& vm, const CallArgs& args) {
 
 void install_reflect(Vm& vm) {
   Builder(vm, define_namespace(vm, "Reflect"))
-      .forwarding("apply", 3, reflect_apply, Forwarding::ReflectApply)
+      .forwarding("apply", 3, Forwarding::ReflectApply)
       .pure("construct", 2, reflect_construct)
       .pure("defineProperty", 3, reflect_define)
       .pure("deleteProperty", 2, reflect_delete)

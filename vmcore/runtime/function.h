@@ -48,7 +48,8 @@ using NativeEntry = Value (*)(Vm& vm, const CallArgs& args);
 // functions, or after Vm::check_write(). Side-effect-free evaluation refuses the others.
 enum class Purity : uint8_t { Impure, Pure };
 
-// Natives that only pass a call on. They leave no frame, and the interpreter may do their work.
+// Natives that only pass a call on. The interpreter does their work: they have no entry, and leave
+// no frame.
 enum class Forwarding : uint8_t { None, Call, Apply, ReflectApply };
 
 // What all closures of one native function share. It stays put for the life of the Vm.
