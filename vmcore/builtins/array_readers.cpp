@@ -3,6 +3,7 @@
 
 #include "builtins/array_like.h"
 #include "builtins/object.h"
+#include "runtime/scope_exit.h"
 
 namespace demovm {
 namespace {
@@ -127,31 +128,15 @@ Value array_reduce(Vm& vm, const CallArgs& args) {
   return total;
 }
 
-// An array that contains itself prints as nothing the second time, as in every browser.
-class JoinGuard {
- public:
-  JoinGuard(Vm& vm, Value array) : open_(vm.arrays_being_joined.values()) {
-    open_.push_back(array);
-  }
-  JoinGuard(const JoinGuard&) = delete;
-  JoinGuard& operator=(const JoinGuard&) = delete;
-  ~JoinGuard() { open_.pop_back(); }
-
-  bool is_cycle() const {
-    return std::any_of(open_.begin(), open_.end() - 1,
-                       [&](Value outer) { return outer.is_identical(open_.back()); });
-  }
-
- private:
-  std::vector<Value>& open_;
-};
-
 Value join(Vm& vm, const ArrayLike& self, Handle<String> separator, bool is_localized) {
   vm.check_native_stack();
-  const JoinGuard guard(vm, self.object);
+  // An array that contains itself prints as nothing the second time, as in every browser.
+  if (vm.arrays_being_joined.contains(self.object)) return vm.names.empty;
+  vm.arrays_being_joined.push_back(self.object);
+  const ScopeExit leave([&vm] { vm.arrays_being_joined.pop_back(); });
+
   StringBuilder text(vm);
-  const uint64_t length = guard.is_cycle() ? 0 : self.length;
-  for (uint64_t i = 0; i < length; ++i) {
+  for (uint64_t i = 0; i < self.length; ++i) {
     if (i > 0) text.append(separator->view());
     auto item = self.get(i);
     if (item->is_nullish()) continue;

@@ -106,7 +106,7 @@ class JsonStringifier {
 
   void append_container(Handle<Object> object, Handle<PropertyKey> key) {
     vm_.check_native_stack();
-    if (std::ranges::any_of(ancestors_.span(), [&](Value v) { return v.is_identical(object); })) {
+    if (ancestors_.contains(object)) {
       throw_type_error(vm_, "Converting circular structure to JSON: property '" +
                                 describe_key(key) + "' closes the circle");
     }
@@ -121,7 +121,7 @@ class JsonStringifier {
     } else {
       append_members(object, own_keys(vm_, object, KeyFilter::EnumerableStrings));
     }
-    ancestors_.values().pop_back();
+    ancestors_.pop_back();
     if (out_.size() > start) break_line();
     out_.append(is_array ? u']' : u'}');
   }

@@ -165,8 +165,8 @@ struct Await { Out result; Out mode; InOut generator; In value; In promise; };
   X(RemainderInt, BinaryInt) X(BitAndInt, BinaryInt) X(BitOrInt, BinaryInt)                        \
   X(ShiftLeftInt, BinaryInt) X(ShiftRightInt, BinaryInt) X(ShiftRightUnsignedInt, BinaryInt)       \
   X(Increment, Unary) X(Decrement, Unary) X(Negate, Unary) X(BitNot, Unary) X(Not, Unary)          \
-  X(TypeOf, Unary) X(ToNumber, Unary) X(AppendString, Binary) X(ToKey, Unary)                           \
-  X(ToKeyOf, GetKeyed) X(PostAdd, PostAdd) X(In, Binary) X(InstanceOf, InstanceOf)                                                              \
+  X(TypeOf, Unary) X(ToNumber, Unary) X(AppendString, Binary) X(ToKey, Unary)                      \
+  X(ToKeyOf, GetKeyed) X(PostAdd, PostAdd) X(In, Binary) X(InstanceOf, InstanceOf)                 \
   /* Jumps */                                                                                      \
   X(Jump, Jump) X(JumpIfTruthy, Test) X(JumpIfNullish, Test) X(JumpIfIdentical, TestBits)          \
   X(JumpIfEqual, Compare) X(JumpIfStrictEqual, Compare) X(JumpIfLess, Compare)                     \
@@ -183,7 +183,7 @@ struct Await { Out result; Out mode; InOut generator; In value; In promise; };
   /* Making objects */                                                                             \
   X(NewObject, NewObject) X(NewArray, NewArray) X(Append, Pair) X(AppendSpread, Pair)              \
   X(NewRegExp, NewRegExp) X(NewClosure, Closure) X(NewClass, NewClass)                             \
-  X(NameFunction, NameFunction) X(NewArguments, NewArguments) X(NewMappedArguments, Closure)              \
+  X(NameFunction, NameFunction) X(NewArguments, NewArguments) X(NewMappedArguments, Closure)       \
   X(NewRest, Write)                                                                                \
   /* Calls */                                                                                      \
   X(Call, Call) X(CallMethod, CallWith) X(CallSpread, CallSpread) X(Construct, CallWith)           \
@@ -194,7 +194,7 @@ struct Await { Out result; Out mode; InOut generator; In value; In promise; };
   X(CheckThisUnbound, Read) X(RefuseDirectEval, Read)                                              \
   /* Iteration and suspension */                                                                   \
   X(OpenIteration, Open) X(OpenIterator, Open) X(OpenAsyncIterator, Open) X(Step, Step)            \
-  X(Close, Close) X(OpenKeys, Open) X(StepKeys, StepKeys)                   \
+  X(Close, Close) X(OpenKeys, Open) X(StepKeys, StepKeys)                                          \
   X(NewGenerator, Write) X(Start, Suspend) X(Yield, Suspend) X(YieldResult, Suspend)               \
   X(NewPromise, Write) X(Await, Await) X(Resolve, Pair) X(Reject, Pair)
 // clang-format on

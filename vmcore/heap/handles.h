@@ -11,6 +11,7 @@
 // the arrow is followed before the allocation. Give the new cell a name first.
 #pragma once
 
+#include <algorithm>
 #include <concepts>
 #include <type_traits>
 #include <vector>
@@ -161,6 +162,10 @@ class LocalList : public RootLink {
       : RootLink(heap.list_ring()), group_(group) {}
 
   void push_back(Value value) { values_.push_back(value); }
+  void pop_back() { values_.pop_back(); }
+  bool contains(Value value) const {
+    return std::ranges::find(values_, value.bits(), &Value::bits) != values_.end();
+  }
   size_t size() const { return values_.size(); }
   bool empty() const { return values_.empty(); }
   // Valid until the list grows.

@@ -10,6 +10,7 @@
 #include "interpreter/interpreter.h"
 #include "runtime/describe.h"
 #include "runtime/promise.h"
+#include "runtime/scope_exit.h"
 #include "shell/shell.h"
 
 namespace demovm {
@@ -66,9 +67,7 @@ Local<Array> find_instances(Vm& vm, Handle<Object> prototype) {
   LocalList found(vm);
   vm.heap.for_each_cell([&](Cell* cell) {
     if (!cell->is<Object>() || !is_visible(vm, cell)) return;
-    const Object* ancestor = cell->as<Object>()->prototype();
-    while (ancestor != nullptr && ancestor != prototype.get()) ancestor = ancestor->prototype();
-    if (ancestor != nullptr) found.push_back(cell);
+    if (cell->as<Object>()->inherits_from(prototype)) found.push_back(cell);
   });
   return new_array_from(vm, found.span());
 }
@@ -149,7 +148,7 @@ Completion Evaluation::run(const porthole::RunOptions& options,
 
 Completion Evaluation::guard(const std::function<Completion()>& step) {
   const bool was_ending = shell_.is_ending();
-  const std::shared_ptr<void> leave(nullptr, [this](void*) { --depth_; });
+  const ScopeExit leave([this] { --depth_; });
   ++depth_;
   try {
     return step();

@@ -56,29 +56,13 @@ Subtype subtype_of(const Object* object) {
 
 /// What is shown in parentheses after the class's name.
 std::optional<size_t> size_of(Vm& vm, Object* object) {
-  switch (object->kind()) {
-    case CellKind::Array: return object->as<Array>()->length;
-    case CellKind::TypedArray: return object->as<TypedArray>()->length;
-    case CellKind::DataView: return object->as<DataView>()->length;
-    case CellKind::ArrayBuffer: return object->as<ArrayBuffer>()->byte_length;
-    case CellKind::Map:
-    case CellKind::Set: return object->as<KeyedCollection>()->table->count;
-    case CellKind::Arguments: {
-      const Value length = peek_property(object, vm.names.length);
-      return length.is_int32() ? std::max(length.as_int32(), 0) : 0;
-    }
-    default: return std::nullopt;
-  }
-}
-
-std::string peek_text(Object* object, PropertyKey key) {
-  const auto* const text = peek_property(object, key).try_as<String>();
-  return text != nullptr ? to_wtf8(text) : "";
+  if (object->is<DataView>()) return object->as<DataView>()->length;
+  if (object->is<ArrayBuffer>()) return object->as<ArrayBuffer>()->byte_length;
+  return item_count(vm, object);
 }
 
 /// A snapshot calls prototypes and namespaces "Object". The Console is more telling.
 std::string shown_class(Vm& vm, Object* object) {
-  if (object->is<Arguments>()) return "Arguments";
   std::string name = class_name(vm, object->shape());
   if (name != "Object") return name;
   if (object->is<Array>()) return "Array";

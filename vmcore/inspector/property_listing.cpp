@@ -3,7 +3,7 @@
 
 #include "interpreter/generator.h"
 #include "runtime/atoms.h"
-#include "runtime/builtin_objects.h"
+#include "runtime/collections.h"
 #include "runtime/promise.h"
 #include "runtime/properties.h"
 #include "runtime/typed_array.h"
@@ -22,18 +22,9 @@ bool has_entries(const Object* object) {
 /// yet to yield. The key is the hole unless they are pairs. `visit` must not allocate in the heap.
 void for_each_entry(const Object* object, const auto& visit) {
   const bool is_set = object->is<Set>() || object->is<WeakSet>() || object->is<SetIterator>();
-  std::span<const HashTable::Entry> entries;
   IterationKind yields = is_set ? IterationKind::Keys : IterationKind::Entries;
-  if (object->is<KeyedCollection>()) {
-    entries = object->as<KeyedCollection>()->table->entries();
-  } else {
-    const auto* const iterator = object->as<CollectionIterator>();
-    // Only advancing the iterator would find its place in a table that has been rebuilt.
-    if (iterator->table.is_hole() || !iterator->table->successor.is_hole()) return;
-    entries = iterator->table->entries().subspan(std::min(iterator->index, iterator->table->used));
-    yields = iterator->yields;
-  }
-  for (const HashTable::Entry& entry : entries) {
+  if (object->is<CollectionIterator>()) yields = object->as<CollectionIterator>()->yields;
+  for (const HashTable::Entry& entry : remaining_entries(object)) {
     if (entry.key.is_hole()) continue;
     const Value key = yields == IterationKind::Entries ? Value(entry.key) : Value();
     if (!visit(key, is_set || yields == IterationKind::Keys ? entry.key : entry.value)) return;
@@ -149,9 +140,7 @@ class Lister {
       add_internal("[[TargetFunction]]", reflect(bound->target));
       add_internal("[[BoundThis]]", reflect(bound->bound_this));
       LocalList arguments(vm_);
-      if (const ValueArray* values = bound->bound_arguments) {
-        for (const Value value : values->values()) arguments.push_back(value);
-      }
+      for (const Value value : bound->bound_arguments->values()) arguments.push_back(value);
       add_internal("[[BoundArgs]]", reflect(new_array_from(vm_, arguments.span())));
     }
   }

@@ -1,5 +1,6 @@
 // Throwing and catching, the checks that throw, and stack traces.
 #include "interpreter/activation.h"
+#include "runtime/iteration.h"
 
 namespace demovm {
 namespace {
@@ -133,10 +134,7 @@ void perform(Activation now, op::CheckCoercible& op) {
   throw_type_error(now.vm, "Cannot destructure '" + value + "' as it is " + value + '.');
 }
 
-void perform(Activation now, op::CheckResult& op) {
-  if (now[op.value]->is_object()) return;
-  throw_type_error(now.vm, "Iterator result " + describe(now[op.value]) + " is not an object");
-}
+void perform(Activation now, op::CheckResult& op) { require_result_object(now.vm, now[op.value]); }
 
 void perform(Activation now, op::CheckThisUnbound& op) {
   if (now[op.value]->is_hole()) return;

@@ -5,6 +5,7 @@
 #include "compiler/liveness.h"
 #include "interpreter/activation.h"
 #include "runtime/promise.h"
+#include "runtime/scope_exit.h"
 
 namespace demovm {
 namespace {
@@ -72,10 +73,9 @@ Value resume(Vm& vm, Handle<Generator> generator, ResumeMode mode, Handle<Value>
   registers[generator->result_register] = sent;
 
   // However the run ends, the generator has finished unless it was suspended again.
-  const auto settle = [](const Handle<Generator>* ended) {
-    if ((*ended)->state == State::Running) finish(*ended->get());
-  };
-  const std::unique_ptr<const Handle<Generator>, decltype(settle)> on_exit(&generator);
+  const ScopeExit settle([generator] {
+    if (generator->state == State::Running) finish(*generator.get());
+  });
   generator->state = State::Running;
   run(vm);
   return result;

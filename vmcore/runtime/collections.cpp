@@ -15,6 +15,23 @@ uint32_t existing_hash(Value key) {
   return key.is_symbol() ? key.as<Symbol>()->hash : key.as<Object>()->existing_hash();
 }
 
+struct Place {
+  HashTable* table;
+  uint32_t index;
+};
+
+// Where an unfinished iterator is in its collection's current table.
+Place place_of(const CollectionIterator* iterator) {
+  Place place{iterator->table, iterator->index};
+  // A rebuilt table has no gaps, so the place in it is the number of entries that were passed.
+  for (; !place.table->successor.is_hole(); place.table = place.table->successor) {
+    const auto passed = place.table->entries().first(std::min(place.index, place.table->used));
+    place.index =
+        std::ranges::count_if(passed, [](const auto& entry) { return !entry.key.is_hole(); });
+  }
+  return {place.table, std::max(place.index, place.table->first)};
+}
+
 }  // namespace
 
 void init_collection(Vm& vm, Handle<KeyedCollection> collection) {
@@ -84,23 +101,26 @@ Local<CollectionIterator> new_collection_iterator(Vm& vm, Handle<KeyedCollection
 }
 
 HashTable::Entry* next_entry(Heap& heap, CollectionIterator* iterator) {
-  HashTable* table = iterator->table;
-  if (table == nullptr) return nullptr;
-  // A rebuilt table has no gaps, so the place in it is the number of entries that were passed.
-  for (; !table->successor.is_hole(); table = table->successor) {
-    const auto passed = table->entries().first(std::min(iterator->index, table->used));
-    iterator->index =
-        std::ranges::count_if(passed, [](const auto& entry) { return !entry.key.is_hole(); });
-  }
+  if (iterator->table.is_hole()) return nullptr;
+  const auto [table, index] = place_of(iterator);
   iterator->table.set(heap, table);
-
-  for (uint32_t i = std::max(iterator->index, table->first); i < table->used; ++i) {
+  for (uint32_t i = index; i < table->used; ++i) {
     if (table->entries()[i].key.is_hole()) continue;
     iterator->index = i + 1;
     return &table->entries()[i];
   }
   iterator->table.clear();
   return nullptr;
+}
+
+std::span<const HashTable::Entry> remaining_entries(const Object* collection_or_iterator) {
+  if (collection_or_iterator->is<KeyedCollection>()) {
+    return collection_or_iterator->as<KeyedCollection>()->table->entries();
+  }
+  const auto* const iterator = collection_or_iterator->as<CollectionIterator>();
+  if (iterator->table.is_hole()) return {};
+  const auto [table, index] = place_of(iterator);
+  return table->entries().subspan(index);
 }
 
 }  // namespace demovm

@@ -20,5 +20,7 @@ Local<CollectionIterator> new_collection_iterator(Vm& vm, Handle<KeyedCollection
                                                   IterationKind yields);
 // Null at the end. Does not allocate.
 HashTable::Entry* next_entry(Heap& heap, CollectionIterator* iterator);
+// What a collection holds, or its iterator has yet to yield, with removed entries in between.
+std::span<const HashTable::Entry> remaining_entries(const Object* collection_or_iterator);
 
 }  // namespace demovm

@@ -1,6 +1,7 @@
 #include "runtime/describe.h"
 
 #include "interpreter/code.h"
+#include "runtime/builtin_objects.h"
 #include "runtime/conversions.h"
 #include "runtime/vm.h"
 
@@ -50,6 +51,20 @@ Value peek_property(Object* object, PropertyKey key) {
     if (!value.is_hole()) return value.is<Accessor>() ? Value() : value;
   }
   return {};
+}
+
+std::string peek_text(Object* object, PropertyKey key) {
+  const auto* const text = peek_property(object, key).try_as<String>();
+  return text != nullptr ? text->to_utf8() : "";
+}
+
+std::optional<size_t> item_count(Vm& vm, Object* object) {
+  if (object->is<Array>()) return object->as<Array>()->length;
+  if (object->is<TypedArray>()) return object->as<TypedArray>()->length;
+  if (object->is<Map>() || object->is<Set>()) return object->as<KeyedCollection>()->table->count;
+  if (!object->is<Arguments>()) return std::nullopt;
+  const Value length = peek_property(object, vm.names.length);
+  return length.is_int32() ? std::max(length.as_int32(), 0) : 0;
 }
 
 std::string function_name(Vm& vm, Object* function) {

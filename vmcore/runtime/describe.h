@@ -1,6 +1,8 @@
 // Names for messages, snapshots and previews. Nothing here allocates in the heap or runs script.
 #pragma once
 
+#include <optional>
+
 #include "runtime/object.h"
 
 namespace demovm {
@@ -10,6 +12,10 @@ std::string describe(Value value);
 
 // A data property, own or inherited. The hole if there is none, or if it is an accessor.
 Value peek_property(Object* object, PropertyKey key);
+// The same as UTF-8, or nothing unless it is a string.
+std::string peek_text(Object* object, PropertyKey key);
+// The number of elements or entries, for the kinds of object that show one.
+std::optional<size_t> item_count(Vm& vm, Object* object);
 
 std::string function_name(Vm& vm, Object* function);
 

@@ -57,11 +57,6 @@ bool is_builtin_next(Vm& vm, const Object* iterator, Value next) {
   }
 }
 
-void require_result_object(Vm& vm, Value result) {
-  if (!result.is_object())
-    throw_type_error(vm, "Iterator result " + describe(result) + " is not an object");
-}
-
 }  // namespace
 
 IteratorRecord get_iterator(Vm& vm, Handle<Value> iterable) {
@@ -82,6 +77,11 @@ Local<Value> step_builtin_iterator(Vm& vm, Handle<Object> iterator) {
   if (iterator->is<ArrayIterator>()) return step_array(vm, iterator.as<ArrayIterator>());
   if (iterator->is<StringIterator>()) return step_string(vm, iterator.as<StringIterator>());
   return step_collection(vm, iterator->as<CollectionIterator>());
+}
+
+void require_result_object(Vm& vm, Value result) {
+  if (!result.is_object())
+    throw_type_error(vm, "Iterator result " + describe(result) + " is not an object");
 }
 
 Local<Value> iterator_step(Vm& vm, Handle<Object> iterator, Handle<Value> next) {

@@ -15,6 +15,8 @@ IteratorRecord get_iterator(Vm& vm, Handle<Value> iterable);
 // For a Symbol.iterator method that has already been fetched.
 IteratorRecord get_iterator(Vm& vm, Handle<Value> iterable, Handle<Value> method);
 
+// Checks what a method of an iterator returned.
+void require_result_object(Vm& vm, Value result);
 // The next value, or the hole at the end. Built-in iterators make no result object.
 Local<Value> iterator_step(Vm& vm, Handle<Object> iterator, Handle<Value> next);
 void close_iterator(Vm& vm, Handle<Object> iterator);

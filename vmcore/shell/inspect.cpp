@@ -34,14 +34,9 @@ std::string key_text(PropertyKey key) {
   return is_plain ? name.to_utf8() : quote(name);
 }
 
-std::string peek_text(Object* object, PropertyKey key) {
-  const Value value = peek_property(object, key);
-  return value.is_string() ? value.as<String>()->to_utf8() : "";
-}
-
-class Inspector {
+class Printer {
  public:
-  Inspector(Vm& vm, InspectOptions options)
+  Printer(Vm& vm, InspectOptions options)
       : vm_(vm), options_(options), ancestors_(vm), cycle_targets_(vm) {}
 
   std::string value_text(Handle<Value> value) {
@@ -67,8 +62,8 @@ class Inspector {
 
   std::string object_text(Handle<Object> object) {
     vm_.check_native_stack();
-    if (position_in(ancestors_, object) != 0) {
-      if (position_in(cycle_targets_, object) == 0) cycle_targets_.push_back(object);
+    if (ancestors_.contains(object)) {
+      if (!cycle_targets_.contains(object)) cycle_targets_.push_back(object);
       return fmt::format("[Circular *{}]", position_in(cycle_targets_, object));
     }
 
@@ -90,7 +85,7 @@ class Inspector {
       listing.entries.back() += property_text(object, keys.key(i));
       listing.is_numeric = listing.is_cut_short = false;
     }
-    ancestors_.values().pop_back();
+    ancestors_.pop_back();
 
     if (const size_t number = position_in(cycle_targets_, object)) {
       listing.label =
@@ -103,18 +98,8 @@ class Inspector {
     return object->is<Array>() || object->is<TypedArray>() || object->is<Arguments>();
   }
 
-  // The number of elements or entries, for what has them.
-  std::optional<uint64_t> size_of(Object* object) const {
-    if (object->is<Array>()) return object->as<Array>()->length;
-    if (object->is<TypedArray>()) return object->as<TypedArray>()->length;
-    if (object->is<Map>() || object->is<Set>()) return object->as<KeyedCollection>()->table->count;
-    if (!object->is<Arguments>()) return std::nullopt;
-    const Value length = peek_property(object, vm_.names.length);
-    return length.is_int32() ? std::max(length.as_int32(), 0) : 0;
-  }
-
   bool has_contents(Object* object) const {
-    if (const auto size = size_of(object)) return *size > 0;
+    if (const auto size = item_count(vm_, object)) return *size > 0;
     return object->is<KeyedCollection>() || object->is<Promise>() || object->is<WeakRef>() ||
            object->is<ArrayBuffer>() || object->is<DataView>() || object->is<CollectionIterator>();
   }
@@ -140,7 +125,7 @@ class Inspector {
       return fmt::format("[{} {}]", object->is<MapIterator>() ? "Map" : "Set",
                          iterator->yields == IterationKind::Entries ? "Entries" : "Iterator");
     }
-    const auto size = size_of(object);
+    const auto size = item_count(vm_, object);
     const std::string size_text = size ? fmt::format("({})", *size) : "";
     std::string name = tagged_name(object, size_text);
     return name == "Object" || name == "Array" + size_text ? "" : name;
@@ -274,7 +259,7 @@ class Inspector {
   }
 
   void list_elements(Handle<Object> list, Listing& listing) {
-    const uint64_t length = *size_of(list);
+    const uint64_t length = *item_count(vm_, list);
     auto& entries = listing.entries;
     listing.is_numeric = true;
     uint64_t next = 0;
@@ -294,30 +279,23 @@ class Inspector {
 
   // Of a Map, a Set or what an iterator of one has yet to give.
   void list_entries(Handle<Object> object, Listing& listing) {
-    LocalList pairs(vm_);
     const auto* const iterator = object->try_as<CollectionIterator>();
     const bool is_iterator = iterator != nullptr;
+    const IterationKind yields = is_iterator         ? iterator->yields
+                                 : object->is<Map>() ? IterationKind::Entries
+                                                     : IterationKind::Keys;
     const bool is_map = object->is<Map>() || object->is<MapIterator>();
-    const IterationKind yields = is_iterator ? iterator->yields
-                                 : is_map    ? IterationKind::Entries
-                                             : IterationKind::Keys;
+    LocalList pairs(vm_);
     size_t omitted = 0;
-    const auto collect = [&](const HashTable::Entry& entry) {
-      if (pairs.size() == 2 * most_items) return void(++omitted);
-      pairs.push_back(entry.key);
-      pairs.push_back(is_map ? entry.value : entry.key);
-    };
-    if (is_iterator) {
-      const auto copy = new_object<MapIterator>(vm_, Value::null());
-      copy->table.set(vm_, object->as<CollectionIterator>()->table);
-      copy->index = object->as<CollectionIterator>()->index;
-      while (const auto* const entry = next_entry(vm_, copy)) collect(*entry);
-    } else {
-      for (const auto& entry : object->as<KeyedCollection>()->table->entries()) {
-        if (!entry.key.is_hole()) collect(entry);
+    for (const HashTable::Entry& entry : remaining_entries(object)) {
+      if (entry.key.is_hole()) continue;
+      if (pairs.size() == 2 * most_items) {
+        ++omitted;
+      } else {
+        pairs.push_back(entry.key);
+        pairs.push_back(is_map ? entry.value : entry.key);
       }
     }
-
     for (size_t i = 0; i < pairs.size(); i += 2) {
       std::string text = value_text(pairs[yields == IterationKind::Values ? i + 1 : i]);
       if (yields == IterationKind::Entries) {
@@ -345,7 +323,7 @@ class Inspector {
 }  // namespace
 
 std::string inspect(Vm& vm, Handle<Value> value, InspectOptions options) {
-  return Inspector(vm, options).value_text(value);
+  return Printer(vm, options).value_text(value);
 }
 
 }  // namespace demovm
