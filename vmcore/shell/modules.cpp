@@ -8,34 +8,8 @@
 namespace demovm {
 namespace {
 
-constexpr const char* no_built_in_modules =
-    " (demovm has none of Node's built-in modules but process)";
-
 std::string folder_of(const std::string& path) {
   return path.substr(0, std::max<size_t>(path.rfind('/'), 1));
-}
-
-// Programs for both browsers and Node often require these three at once, and use them only on their
-// way to a file. So they load, and it is calling one of their functions that fails.
-Local<Object> new_stand_in(Vm& vm, std::string_view name) {
-  static constexpr std::pair<std::string_view, std::string_view> functions[] = {
-      {"fs", "existsSync"},       {"fs", "readFile"},   {"fs", "readFileSync"},
-      {"fs", "readdirSync"},      {"fs", "statSync"},   {"fs", "writeFileSync"},
-      {"path", "basename"},       {"path", "dirname"},  {"path", "extname"},
-      {"path", "join"},           {"path", "relative"}, {"path", "resolve"},
-      {"module", "createRequire"}};
-  constexpr NativeEntry refuse = [](Vm& vm, const CallArgs& args) -> Value {
-    const std::string message = args.callee->data.as<String>()->to_utf8() + " is not supported";
-    throw_value(vm, new_error(vm, ErrorType::Error, message + no_built_in_modules));
-  };
-  auto stand_in = new_plain_object(vm);
-  for (const auto& [module, function] : functions) {
-    if (module != name) continue;
-    const auto full_name = new_string(vm, std::string(module).append(".").append(function));
-    put_own(vm, stand_in, function,
-            new_native_closure(vm, {std::string(function), 0, refuse}, full_name));
-  }
-  return stand_in;
 }
 
 // For require() and require.resolve(), whose data is the folder of their module.
@@ -46,7 +20,9 @@ std::string resolve_argument(Vm& vm, const CallArgs& args) {
   if (auto path = resolve_module(vm, request, folder)) return *path;
 
   std::string message = "Cannot find module '" + request + "' from " + folder;
-  if (!request.starts_with('.') && !request.starts_with('/')) message += no_built_in_modules;
+  if (!request.starts_with('.') && !request.starts_with('/')) {
+    message += " (demovm has none of Node's built-in modules but process)";
+  }
   const auto error = new_error(vm, ErrorType::Error, message);
   put_own(vm, error, "code", source_atom(vm, "MODULE_NOT_FOUND"));
   throw_value(vm, error);
@@ -88,11 +64,6 @@ Local<Object> Modules::new_require(const std::string& folder) {
     if (args[0]->is_string()) {
       const std::string name = to_utf8(vm, args[0]);
       if (name == "process" || name == "node:process") return Shell::of(vm).process();
-      // A package of that name, written for browsers, does better than a stand-in.
-      if ((name == "fs" || name == "path" || name == "module") &&
-          !resolve_module(vm, name, args.callee->data.as<String>()->to_utf8())) {
-        return new_stand_in(vm, name);
-      }
     }
     return Shell::of(vm).modules().load(resolve_argument(vm, args));
   };

@@ -59,11 +59,13 @@ test('a module that fails says why, and is tried again', async (t) => {
   assert.deepEqual(thrown, ['undefined no', 'undefined no']);
 });
 
-test('fs, path and module load but refuse to work, unless a package has the name', async (t) => {
+test("Node's built-in modules are refused by name, unless a package has the name", async (t) => {
+  const names = ['fs', 'node:fs', 'module'];
   const source = `
-    require('module');
     console.log(require('path').sep);
-    try { require('fs').readFileSync('main.js') } catch (error) { console.log(error.message) }`;
+    for (const name of ${JSON.stringify(names)}) try { require(name) } catch (error) { console.log(error.message) }`;
   const { stdout } = await runScript(t, source, { 'node_modules/path/index.js': 'exports.sep = "/"' });
-  assert.match(stdout, /^\/\nfs\.readFileSync is not supported .*built-in modules/);
+  const [separator, ...messages] = stdout.trimEnd().split('\n');
+  assert.equal(separator, '/');
+  names.forEach((name, i) => assert.match(messages[i], RegExp(`'${name}'.*none of Node's built-in modules`)));
 });

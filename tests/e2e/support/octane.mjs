@@ -6,10 +6,14 @@ import { root } from './paths.mjs';
 const FOLDER = join(root, 'node_modules/benchmark-octane/lib/octane');
 const MORE_FILES = { typescript: ['typescript-input', 'typescript-compiler'] };
 
+// Where it finds `require`, the TypeScript compiler asks for Node's modules, and never uses them.
+const PRELUDES = { typescript: 'var require = undefined; ' };
+
 /** One script with the harness and a program. It runs nothing by itself. */
 export function octaneSource(program) {
   const names = ['base', program, ...(MORE_FILES[program] ?? [])];
-  return names.map((name) => readFileSync(join(FOLDER, `${name}.js`), 'utf8')).join('\n') + '\n';
+  const files = names.map((name) => readFileSync(join(FOLDER, `${name}.js`), 'utf8'));
+  return (PRELUDES[program] ?? '') + files.join('\n') + '\n';
 }
 
 /** The official run, which throws if a program's own check fails. It prints 'score NAME N'. */
