@@ -7,17 +7,27 @@
 namespace demovm {
 namespace {
 
+// Turns `removed` places from `start` on into `added` places, by moving what follows them.
+void resize_range(Vm& vm, const ArrayLike& self, uint64_t start, uint64_t removed, uint64_t added) {
+  // A short queue is better off moving its elements than using up its storage.
+  constexpr uint64_t cheap_to_move = 16;
+  const uint64_t following = self.length - start - removed;
+  const uint64_t length = self.length - removed + added;
+  if (start == 0 && following > cheap_to_move && length <= max_dense_length && self.dense()) {
+    return resize_array_front(vm, self.object.as<Array>(), length);
+  }
+  self.move(start + removed, start + added, following);
+  // Setting a dense array's length deletes these anyway.
+  if (self.dense() != nullptr) return;
+  for (uint64_t end = self.length; end > length; --end) self.put(end - 1, Value::hole());
+}
+
 // Replaces `removed` elements from `start` on with `items`, which are rooted. Returns the length.
 uint64_t replace_range(Vm& vm, const ArrayLike& self, uint64_t start, uint64_t removed,
                        std::span<const Value> items) {
   const uint64_t length = self.length - removed + items.size();
   check_array_like_length(vm, length);
-  if (items.size() != removed)
-    self.move(start + removed, start + items.size(), self.length - start - removed);
-  // Setting a dense array's length deletes these anyway.
-  if (self.dense() == nullptr) {
-    for (uint64_t end = self.length; end > length; --end) self.put(end - 1, Value::hole());
-  }
+  if (items.size() != removed) resize_range(vm, self, start, removed, items.size());
   for (size_t i = 0; i < items.size(); ++i) self.put(start + i, Handle<>::from_root(&items[i]));
   self.set_length(length);
   return length;

@@ -141,7 +141,7 @@ Value join(Vm& vm, const ArrayLike& self, Handle<String> separator, bool is_loca
     auto item = self.get(i);
     if (item->is_nullish()) continue;
     if (is_localized) item = call(vm, get(vm, item, vm.names.to_locale_string), item);
-    text.append(item->is_string() ? item->as<String>() : *to_string(vm, item));
+    text.append(to_string_or_rope(vm, item));
   }
   return text.build();
 }

@@ -25,7 +25,8 @@ Value construct_string(Vm& vm, const CallArgs& args) {
   if (args[0]->is_symbol() && !args.is_construct()) {
     return new_string(vm, describe_symbol(args[0]->as<Symbol>()));
   }
-  const auto string = to_string(vm, args.size() == 0 ? Handle<Value>(vm.names.empty) : args[0]);
+  const auto string =
+      to_string_or_rope(vm, args.size() == 0 ? Handle<Value>(vm.names.empty) : args[0]);
   if (!args.is_construct()) return string;
   return new_wrapper(
       vm, string, prototype_from_constructor(vm, args.new_target, vm.intrinsics.string_prototype));
@@ -107,8 +108,10 @@ Value string_at(Vm& vm, const CallArgs& args) {
 }
 
 Value string_concat(Vm& vm, const CallArgs& args) {
-  auto result = this_string(vm, args);
-  for (size_t i = 0; i < args.size(); ++i) result = concat(vm, result, to_string(vm, args[i]));
+  require_coercible_this(vm, args);
+  auto result = to_string_or_rope(vm, args.this_value);
+  for (size_t i = 0; i < args.size(); ++i)
+    result = concat(vm, result, to_string_or_rope(vm, args[i]));
   return result;
 }
 

@@ -1,12 +1,18 @@
 #include "builtins/text_search.h"
 
+#include <boost/algorithm/searching/knuth_morris_pratt.hpp>
+
 #include "builtins/builder.h"
 #include "syntax/characters.h"
 
 namespace demovm {
 namespace {
 
+using boost::algorithm::knuth_morris_pratt_search;
+
 const TextView dollar_sign(std::string_view("$"));
+// The standard search is quicker, but at worst compares the whole part at each position.
+constexpr size_t short_part = 32;
 
 // Calls search(text, part) with two string views of the text's width.
 template <typename Search>
@@ -24,13 +30,24 @@ size_t search_in_one_width(TextView text, TextView part, Search&& search) {
 }  // namespace
 
 size_t find_text(TextView text, TextView part, size_t from) {
-  return search_in_one_width(text, part,
-                             [from](auto all, auto some) { return all.find(some, from); });
+  if (from + part.size() > text.size()) return not_found;
+  return search_in_one_width(text, part, [from](auto all, auto some) {
+    if (some.size() <= short_part) return all.find(some, from);
+    const auto [start, end] =
+        knuth_morris_pratt_search(all.begin() + from, all.end(), some.begin(), some.end());
+    return start == end ? not_found : start - all.begin();
+  });
 }
 
 size_t find_last_text(TextView text, TextView part, size_t from) {
-  return search_in_one_width(text, part,
-                             [from](auto all, auto some) { return all.rfind(some, from); });
+  if (part.size() > text.size()) return not_found;
+  const TextView searched = text.substr(0, std::min(from, text.size()) + part.size());
+  return search_in_one_width(searched, part, [](auto all, auto some) {
+    if (some.size() <= short_part) return all.rfind(some);
+    const auto [end, start] =
+        knuth_morris_pratt_search(all.rbegin(), all.rend(), some.rbegin(), some.rend());
+    return start == end ? not_found : all.rend() - start;
+  });
 }
 
 Replacement::Replacement(Vm& vm, Handle<Value> replacement)

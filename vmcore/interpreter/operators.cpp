@@ -104,9 +104,7 @@ void perform(Activation now, op::ToNumber& op) {
 void perform(Activation now, op::TypeOf& op) { now.set(op.result, type_of(now.vm, now[op.value])); }
 
 void perform(Activation now, op::AppendString& op) {
-  // to_string() would flatten a rope.
-  const auto piece = now[op.right]->is_string() ? Local(now.vm, now[op.right].as<String>())
-                                                : to_string(now.vm, now[op.right]);
+  const auto piece = to_string_or_rope(now.vm, now[op.right]);
   now.set(op.result, concat(now.vm, now[op.left].as<String>(), piece));
 }
 

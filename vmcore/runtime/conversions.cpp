@@ -145,6 +145,12 @@ Local<String> to_string(Vm& vm, Handle<Value> value) {
   return Local(vm, name.as<String>());
 }
 
+Local<String> to_string_or_rope(Vm& vm, Handle<Value> value) {
+  if (value->is_object())
+    return to_string_or_rope(vm, to_primitive(vm, value, PreferredType::String));
+  return value->is_string() ? Local(vm, value.as<String>()) : to_string(vm, value);
+}
+
 std::string to_utf8(Vm& vm, Handle<Value> value) { return to_string(vm, value)->to_utf8(); }
 
 Local<PrimitiveWrapper> new_wrapper(Vm& vm, Handle<Value> primitive, Handle<Object> prototype) {

@@ -43,6 +43,8 @@ uint64_t to_relative_index(Vm& vm, Handle<Value> value, uint64_t length, uint64_
 
 // The result is flat.
 Local<String> to_string(Vm& vm, Handle<Value> value);
+// For text that is only passed on. Flattening at each step would make building it quadratic.
+Local<String> to_string_or_rope(Vm& vm, Handle<Value> value);
 std::string to_utf8(Vm& vm, Handle<Value> value);
 Local<Object> to_object(Vm& vm, Handle<Value> value);
 Local<PropertyKey> to_property_key(Vm& vm, Handle<Value> value);

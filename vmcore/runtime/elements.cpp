@@ -9,17 +9,41 @@ namespace {
 constexpr uint32_t max_gap = 1024;
 // Sparse elements become dense once that would take no more memory.
 constexpr uint32_t slots_per_sparse_entry = 7;
+// Large dense elements become sparse, rather than grow, once they have this many for each in use.
+constexpr uint32_t most_slots_per_dense_element = 4 * slots_per_sparse_entry;
 
-void set_elements(Heap& heap, Object* object, Value storage) {
-  object->elements.set(heap, storage);
-  if (auto* const array = object->try_as<Array>()) array->capacity = array->dense_elements().size();
+// Only an array can have headroom.
+void set_dense(Heap& heap, Object* object, ValueArray* dense, uint32_t headroom = 0) {
+  if (auto* const array = object->try_as<Array>()) {
+    array->set_dense_elements(heap, dense, headroom);
+  } else {
+    object->elements.set(heap, dense);
+  }
 }
 
-void resize_dense(Vm& vm, Handle<Object> object, uint32_t capacity) {
-  ValueArray* const resized = ValueArray::allocate(vm, capacity);
+void resize_dense(Vm& vm, Handle<Object> object, uint32_t capacity, uint32_t headroom = 0) {
+  ValueArray* const resized = ValueArray::allocate(vm, headroom + capacity);
   const std::span<Value> old = object->dense_elements();
-  vm.heap.write_range(resized->data(), old.data(), std::min<size_t>(old.size(), capacity));
-  set_elements(vm, object, resized);
+  vm.heap.write_range(resized->data() + headroom, old.data(),
+                      std::min<size_t>(old.size(), capacity));
+  set_dense(vm, object, resized, headroom);
+}
+
+void shrink_if_oversized(Vm& vm, Handle<Array> array) {
+  if (is_oversized(array, array->length)) resize_dense(vm, array, 2 * array->length + 4);
+}
+
+size_t count_dense(const Object* object) {
+  return std::ranges::count_if(object->dense_elements(), [](Value v) { return !v.is_hole(); });
+}
+
+// Whether dense elements have room for `index`, or are worth giving it. An object that holds a few
+// items under ever higher ids must not grow with the ids.
+bool suits_dense(const Object* object, uint32_t index) {
+  const size_t capacity = object->dense_elements().size();
+  if (index < capacity) return true;
+  if (index >= std::min<size_t>(capacity + max_gap, max_dense_length)) return false;
+  return capacity <= max_gap || capacity <= count_dense(object) * most_slots_per_dense_element;
 }
 
 bool may_be_dense(const Object* object) {
@@ -41,7 +65,7 @@ void make_dense_if_smaller(Vm& vm, Handle<Object> object) {
   ValueArray* const dense = ValueArray::allocate(vm, length);
   for_each_element(object,
                    [&](uint32_t index, Value value, Attributes) { dense->set(vm, index, value); });
-  set_elements(vm, object, dense);
+  set_dense(vm, object, dense);
 }
 
 void put_sparse(Vm& vm, Handle<Object> object, PropertyKey index, Handle<Value> value,
@@ -86,7 +110,7 @@ void put_element(Vm& vm, Handle<Object> object, uint32_t index, Handle<Value> va
   if (object->shape()->is_prototype) vm.prototypes_have_elements = true;
 
   if (!object->elements.is<HashTable>() && attributes == attribute::all && may_be_dense(object) &&
-      index < std::min<size_t>(object->dense_elements().size() + max_gap, max_dense_length)) {
+      suits_dense(object, index)) {
     reserve_elements(vm, object, index + 1);
     vm.heap.write(object->dense_elements()[index], value);
   } else {
@@ -114,19 +138,21 @@ void reserve_elements(Vm& vm, Handle<Object> object, uint32_t length) {
   const uint32_t capacity = object->dense_elements().size();
   if (length <= capacity) return;
   const uint32_t grown = capacity < 1024 ? 2 * capacity + 4 : capacity + capacity / 2;
-  resize_dense(vm, object, std::clamp(grown, length, max_dense_length));
+  // An array that grows at both ends must not lose its room at one whenever the other runs out.
+  const uint32_t headroom = object->is<Array>() ? object->as<Array>()->headroom : 0;
+  resize_dense(vm, object, std::clamp(grown, length, max_dense_length),
+               std::min(headroom, length / 2));
 }
 
 void make_elements_sparse(Vm& vm, Handle<Object> object) {
   if (object->elements.is<HashTable>()) return;
-  const size_t count =
-      std::ranges::count_if(object->dense_elements(), [](Value v) { return !v.is_hole(); });
-  HashTable* const table = HashTable::allocate(vm, count);
+  HashTable* const table = HashTable::allocate(vm, count_dense(object));
   for_each_element(object, [&](uint32_t index, Value value, Attributes attributes) {
     const auto key = PropertyKey::from_index(index);
     table->add(vm, key, key_hash(key), value, attributes);
   });
-  set_elements(vm, object, table);
+  object->elements.set(vm, table);
+  if (auto* const array = object->try_as<Array>()) array->capacity = array->headroom = 0;
 }
 
 bool resize_array(Vm& vm, Handle<Array> array, uint32_t length) {
@@ -139,9 +165,24 @@ bool resize_array(Vm& vm, Handle<Array> array, uint32_t length) {
     const uint32_t end = std::min<uint32_t>(array->length, array->capacity);
     if (length < end) std::fill(array->data() + length, array->data() + end, Value());
     array->length = length;
-    if (is_oversized(array, length)) resize_dense(vm, array, 2 * length + 4);
+    shrink_if_oversized(vm, array);
   }
   return array->length == length;
+}
+
+void resize_array_front(Vm& vm, Handle<Array> array, uint32_t length) {
+  assert(array->length <= array->capacity && length <= max_dense_length);
+  const int64_t added = int64_t{length} - array->length;
+  if (added < 0) {
+    std::fill_n(array->data(), -added, Value::hole());
+  } else if (added > array->headroom) {
+    resize_dense(vm, array, std::min(array->capacity, array->length + length / 2),
+                 added + length / 2);
+  }
+  array->headroom -= added;
+  array->capacity += added;
+  array->length = length;
+  shrink_if_oversized(vm, array);
 }
 
 }  // namespace demovm

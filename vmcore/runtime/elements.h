@@ -25,10 +25,14 @@ void make_elements_sparse(Vm& vm, Handle<Object> object);
 // Whether dense elements should be given up for smaller ones, once the array has this length.
 inline bool is_oversized(const Array* array, uint32_t length) {
   constexpr uint32_t not_worth_shrinking = 64;
-  return array->capacity > not_worth_shrinking && length < array->capacity / 4;
+  const uint32_t storage = array->headroom + array->capacity;
+  return storage > not_worth_shrinking && length < storage / 4;
 }
 
 // Stops short, and returns false, at an element that cannot be deleted.
 bool resize_array(Vm& vm, Handle<Array> array, uint32_t length);
+// Drops elements, or adds holes, at the front of an array that is dense over its whole length. The
+// other elements stay where they are, unless the storage is outgrown or oversized.
+void resize_array_front(Vm& vm, Handle<Array> array, uint32_t length);
 
 }  // namespace demovm

@@ -113,6 +113,11 @@ Local<Array> new_array_from(Vm& vm, std::span<const Value> values) {
 }
 
 void array_push(Vm& vm, Handle<Array> array, Handle<Value> value) {
+  // However many holes it has, an array that grows one by one is a list, and stays dense.
+  if (array->capacity != 0 && array->length == array->capacity &&
+      array->length < max_dense_length) {
+    reserve_elements(vm, array, array->length + 1);
+  }
   if (array->length < array->capacity) {
     vm.heap.write(array->data()[array->length++], value);
   } else if (value->is_hole()) {

@@ -43,10 +43,7 @@ struct Object : Cell {
     return where.is_inline() || (overflow.is_cell() && where.offset() < overflow.as_cell()->size());
   }
 
-  std::span<Value> dense_elements() const {
-    const auto* const dense = elements.try_as<ValueArray>();
-    return dense != nullptr ? dense->values() : std::span<Value>();
-  }
+  inline std::span<Value> dense_elements() const;
   // The hole means that the slow path has to be asked.
   Value dense_element(uint32_t index) const {
     const std::span<Value> dense = dense_elements();
@@ -68,18 +65,27 @@ struct Array : Object {
 
   uint32_t length = 0;
   // The length of the dense elements, or 0. Those from `length` on are holes.
-  uint32_t capacity : 31 = 0;
-  uint32_t has_readonly_length : 1 = 0;  // Such an array is sparse.
+  uint32_t capacity = 0;
+  // Holes in the storage before the first element, so that shift() and unshift() move nothing.
+  uint32_t headroom = 0;
+  bool has_readonly_length = false;  // Such an array is sparse.
 
   // For indices below `capacity`.
-  Value* data() const { return elements.as<ValueArray>()->data(); }
+  Value* data() const { return elements.as<ValueArray>()->data() + headroom; }
   // The hole means that the slow path has to be asked.
   Value dense_at(uint32_t index) const { return index < capacity ? data()[index] : Value(); }
-  void set_dense_elements(Heap& heap, ValueArray* dense) {
+  void set_dense_elements(Heap& heap, ValueArray* dense, uint32_t first = 0) {
     elements.set(heap, dense);
-    capacity = dense->length();
+    capacity = dense->length() - first;
+    headroom = first;
   }
 };
+
+std::span<Value> Object::dense_elements() const {
+  const auto* const dense = elements.try_as<ValueArray>();
+  if (dense == nullptr) return {};
+  return dense->values().subspan(is<Array>() ? as<Array>()->headroom : 0);
+}
 
 // An arguments object. One that aliases parameters keeps its elements sparse, out of the way of
 // the fast paths.

@@ -12,11 +12,6 @@ namespace {
 
 bool is_nan(Value value) { return value.is_number() && std::isnan(value.as_number()); }
 
-// Unlike to_string(), this leaves a rope as it is.
-Local<String> operand_string(Vm& vm, Handle<Value> primitive) {
-  return primitive->is_string() ? Local(vm, primitive.as<String>()) : to_string(vm, primitive);
-}
-
 }  // namespace
 
 bool strict_equals(Vm& vm, Handle<Value> left, Handle<Value> right) {
@@ -65,7 +60,7 @@ Local<Value> add(Vm& vm, Handle<Value> left, Handle<Value> right) {
   const auto first = to_primitive(vm, left);
   const auto second = to_primitive(vm, right);
   if (first->is_string() || second->is_string()) {
-    return concat(vm, operand_string(vm, first), operand_string(vm, second));
+    return concat(vm, to_string_or_rope(vm, first), to_string_or_rope(vm, second));
   }
   return Local(vm, Value::number(to_number(vm, first) + to_number(vm, second)));
 }
