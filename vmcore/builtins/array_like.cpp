@@ -11,6 +11,7 @@ Local<Value> ArrayLike::find_slowly(uint64_t index) const {
 
 void ArrayLike::put(uint64_t index, Handle<Value> value) const {
   if (value->is_hole()) {
+    vm_.allow_interrupt();
     delete_property(vm_, object, index_key(vm_, index));
   } else {
     set_index(vm_, object, index, value);

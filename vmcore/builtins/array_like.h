@@ -39,8 +39,9 @@ class ArrayLike {
   }
 
   Local<Value> get(uint64_t index) const { return get_index(vm_, object, index); }
-  // The hole if there is no such property.
+  // The hole if there is no such property. It allows an interrupt.
   Local<Value> find(uint64_t index) const {
+    vm_.allow_interrupt();
     const Array* const array = dense();
     return array != nullptr ? Local(vm_, array->data()[index]) : find_slowly(index);
   }

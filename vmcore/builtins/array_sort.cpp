@@ -22,6 +22,7 @@ std::vector<uint32_t> sorted_order(Vm& vm, const LocalList& items, Handle<Value>
   LocalList texts(vm);
   for (size_t i = 0; i < items.size(); ++i) texts.push_back(to_string(vm, items[i]));
   merge_sort(order, [&](uint32_t a, uint32_t b) {
+    vm.allow_interrupt();
     return texts[a]->as<String>()->view().compare(texts[b]->as<String>()->view()) < 0;
   });
   return order;

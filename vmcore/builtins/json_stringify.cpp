@@ -80,6 +80,7 @@ class JsonStringifier {
 
   // Returns false, having written nothing, for a value that JSON leaves out.
   bool append_property(Handle<Object> holder, Handle<PropertyKey> key) {
+    vm_.allow_interrupt();
     auto value = get(vm_, holder, key);
     if (value->is_object()) {
       const auto to_json = get(vm_, value, vm_.names.to_json);

@@ -102,7 +102,7 @@ Value regexp_test(Vm& vm, const CallArgs& args) {
   const auto subject = to_string(vm, args[0]);
   if (regexp->is<RegExp>() &&
       peek_property(regexp, vm.names.exec).is_identical(vm.intrinsics.regexp_exec)) {
-    return Value::boolean(run_regexp(vm, regexp.as<RegExp>(), subject));
+    return Value::boolean(*run_regexp(vm, regexp.as<RegExp>(), subject) != nullptr);
   }
   return Value::boolean(!generic_exec(vm, regexp, subject)->is_null());
 }

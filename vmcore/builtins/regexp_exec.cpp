@@ -26,6 +26,14 @@ Local<RegExpProgram> new_program(Vm& vm, Handle<String> source, Handle<String> f
   }
 }
 
+regexp::Outcome take_turn(Vm& vm, regexp::Program& code, TextView text, regexp::Search& search) {
+  if (!text.is_wide()) return matcher_of(vm).advance(code, text.latin1(), search);
+  // Only a collection moves or frees a string.
+  const size_t epoch =
+      vm.heap.collection_count(Collection::Minor) + vm.heap.collection_count(Collection::Full);
+  return matcher_of(vm).advance(code, {text.utf16(), epoch}, search);
+}
+
 // Null unless the object has the shape that RegExp gave it.
 Value* last_index_slot(Vm& vm, Object* object) {
   const Shape* const shape = vm.intrinsics.regexp_shape;
@@ -62,15 +70,16 @@ Local<RegExpProgram> find_program(Vm& vm, Handle<String> source, Handle<String> 
 }
 
 bool run_program(Vm& vm, Handle<RegExpProgram> program, Handle<String> subject, uint64_t start) {
-  const TextView text = subject->view();
-  if (start > text.size()) return false;
+  if (start > subject->length) return false;
   regexp::Program& code = code_of(program);
-  // Only a collection moves or frees a string.
-  const size_t epoch =
-      vm.heap.collection_count(Collection::Minor) + vm.heap.collection_count(Collection::Full);
   try {
-    const bool is_found = text.is_wide() ? matcher_of(vm).match(code, {text.utf16(), epoch}, start)
-                                         : matcher_of(vm).match(code, text.latin1(), start);
+    regexp::Search search{start};
+    auto outcome = regexp::Outcome::Unfinished;
+    while (outcome == regexp::Outcome::Unfinished) {
+      vm.allow_interrupt();
+      outcome = take_turn(vm, code, subject->view(), search);
+    }
+    const bool is_found = outcome == regexp::Outcome::Found;
     if (code.byte_size() != code.external_size()) vm.heap.resize_external(code, code.byte_size());
     if (is_found && !vm.forbids_side_effects()) vm.intrinsics.regexp_last_input.set(subject);
     return is_found;
@@ -81,13 +90,13 @@ bool run_program(Vm& vm, Handle<RegExpProgram> program, Handle<String> subject, 
   }
 }
 
-bool run_regexp(Vm& vm, Handle<RegExp> regexp, Handle<String> subject) {
+Local<RegExpProgram> run_regexp(Vm& vm, Handle<RegExp> regexp, Handle<String> subject) {
   const uint64_t last_index = get_last_index(vm, regexp);
   const bool uses_last_index = flags_of(regexp).global || flags_of(regexp).sticky;
-  const bool is_found =
-      run_program(vm, Local(vm, regexp->program.get()), subject, uses_last_index ? last_index : 0);
+  const Local program(vm, regexp->program.get());
+  const bool is_found = run_program(vm, program, subject, uses_last_index ? last_index : 0);
   if (uses_last_index) set_last_index(vm, regexp, is_found ? last_captures(vm)[0].end : 0);
-  return is_found;
+  return is_found ? program : Local<RegExpProgram>(vm);
 }
 
 Local<Value> capture_value(Vm& vm, Handle<String> subject, regexp::Capture capture) {
@@ -122,14 +131,15 @@ void set_last_index(Vm& vm, Handle<Object> regexp, uint64_t index) {
 }
 
 Local<Value> builtin_exec(Vm& vm, Handle<RegExp> regexp, Handle<String> subject) {
-  if (!run_regexp(vm, regexp, subject)) return Local<Value>(vm, Value::null());
+  const auto program = run_regexp(vm, regexp, subject);
+  if (*program == nullptr) return Local<Value>(vm, Value::null());
   const auto captures = last_captures(vm);
   const Local elements(vm, ValueArray::allocate(vm, captures.size()));
   for (size_t i = 0; i < captures.size(); ++i) {
     const auto capture = capture_value(vm, subject, captures[i]);
     elements->set(vm, i, capture);
   }
-  const auto groups = new_groups_object(vm, Local(vm, regexp->program.get()), subject);
+  const auto groups = new_groups_object(vm, program, subject);
 
   Array* const result = allocate_object<Array>(vm, vm.intrinsics.regexp_result_shape);
   result->set_dense_elements(vm, elements);

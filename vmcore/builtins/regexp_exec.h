@@ -19,10 +19,11 @@ inline regexp::Matcher& matcher_of(Vm& vm) {
   return vm.forbids_side_effects() ? vm.regexp_matcher->spare() : *vm.regexp_matcher;
 }
 
-// Subjects are flat. After a match, last_captures() says where it is.
+// Subjects are flat. It allows interrupts. After a match, last_captures() says where it is.
 bool run_program(Vm& vm, Handle<RegExpProgram> program, Handle<String> subject, uint64_t start);
-// The same, but from lastIndex and updating it, as the flags say.
-bool run_regexp(Vm& vm, Handle<RegExp> regexp, Handle<String> subject);
+// The same, but from lastIndex and updating it, as the flags say. Gives the program that matched,
+// or null.
+Local<RegExpProgram> run_regexp(Vm& vm, Handle<RegExp> regexp, Handle<String> subject);
 inline std::span<const regexp::Capture> last_captures(Vm& vm) { return matcher_of(vm).captures(); }
 
 // A string, or undefined.

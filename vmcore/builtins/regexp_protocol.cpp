@@ -35,7 +35,7 @@ void for_each_plain_match(Vm& vm, Handle<RegExp> regexp, Handle<String> subject,
   const Local program(vm, regexp->program.get());
   const regexp::Flags flags = flags_of(regexp);
   if (!flags.global) {
-    if (run_regexp(vm, regexp, subject)) each(program, last_captures(vm)[0]);
+    if (*run_regexp(vm, regexp, subject) != nullptr) each(program, last_captures(vm)[0]);
     return;
   }
   set_last_index(vm, regexp, 0);

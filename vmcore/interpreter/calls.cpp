@@ -107,6 +107,8 @@ class StagedCall {
       throw Termination{Termination::Reason::SideEffect};
     reserve(size());
     Frame* const frame = stack_.push(info_, size());
+    // A built-in whose callback is another built-in runs no instruction between the calls.
+    if ((info_.ending & Frame::returns_to_native) != 0 && frame->caller) vm_.allow_interrupt();
     const Value result = native.entry(vm_, {Handle<NativeFunction>::from_root(&callee()),
                                             Handle<>::from_root(&receiver()),
                                             Handle<>::from_root(&new_target()),

@@ -13,8 +13,8 @@ namespace demovm {
 
 class InterruptHandler {
  public:
-  /// Runs before the next instruction after a request. It may collect, run script, and throw a
-  /// Termination.
+  /// Runs after a request: before the next instruction, or at Vm::allow_interrupt(). It may
+  /// collect, run script, and throw a Termination.
   virtual void on_interrupt() = 0;
   /// Runs if a request is pending after work that can take any time: when a native function, whose
   /// frame is then the innermost, returns or calls a function, and at the end of an instruction's

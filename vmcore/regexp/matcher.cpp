@@ -8,6 +8,10 @@
 namespace demovm::regexp {
 namespace {
 
+constexpr uint32_t steps_per_turn = 500'000'000;
+// When a position needs more than its share of the steps, later turns try this many times fewer.
+constexpr size_t narrowing = 8;
+
 Capture read_capture(const GroupSource& group, std::span<const size_t> offsets) {
   const size_t start = offsets[2 * group.number];
   const size_t end = offsets[2 * group.number + 1];
@@ -17,6 +21,11 @@ Capture read_capture(const GroupSource& group, std::span<const size_t> offsets) 
     return {};
   }
   return {static_cast<int32_t>(start), static_cast<int32_t>(end)};
+}
+
+// `subject` has no lone surrogates.
+bool is_within_pair(auto subject, size_t offset) {
+  return offset < subject.size() && syntax::is_trail_surrogate(subject[offset]);
 }
 
 }  // namespace
@@ -52,34 +61,52 @@ const PcreCode<Char>& Program::code() {
 }
 
 template <typename Char>
-bool Matcher::run(Program& program, std::basic_string_view<Char> subject, size_t start) {
+Outcome Matcher::run(Program& program, std::basic_string_view<Char> subject, size_t start,
+                     Search& search) {
   auto& workspace = std::get<sizeof(Char) / 2>(workspaces_);
   if (!workspace) workspace.emplace();
-  const auto offsets = workspace->match(program.code<Char>(), subject, start);
-  if (offsets.empty()) return false;
-  captures_.clear();
-  for (const GroupSource& group : program.groups_)
-    captures_.push_back(read_capture(group, offsets));
-  return true;
-}
+  const PcreCode<Char>& code = program.code<Char>();
 
-bool Matcher::match(Program& program, std::string_view latin1, size_t start) {
-  return run(program, latin1, start);
-}
+  size_t first = start + search.passed;
+  if (sizeof(Char) == 2 && program.flags_.unicode && is_within_pair(subject, first)) ++first;
+  if (code.is_anchored()) search.positions = 1;
+  const size_t last = std::min(first + search.positions - 1, subject.size());
+  const auto steps = static_cast<uint32_t>(steps_per_turn / search.positions);
+  const Outcome outcome = workspace->match(code, subject, {first, last, steps});
 
-bool Matcher::match(Program& program, Utf16Subject subject, size_t start) {
-  const std::u16string_view units = subject.text;
-  if (!program.flags_.unicode) return run(program, units, start);
-  if (!code_points_.load_if_ill_formed(subject)) {
-    const bool is_within_pair = start < units.size() && syntax::is_trail_surrogate(units[start]);
-    return run(program, units, is_within_pair ? start - 1 : start);
+  if (outcome == Outcome::Found) {
+    const std::span<const size_t> offsets = workspace->offsets();
+    captures_.clear();
+    for (const GroupSource& group : program.groups_)
+      captures_.push_back(read_capture(group, offsets));
+  } else if (outcome == Outcome::Unfinished) {
+    if (search.positions == 1) throw MatchError{"Regular expression backtracks too much"};
+    search.positions /= narrowing;
+  } else if (!code.is_anchored() && last < subject.size()) {
+    search.passed = last + 1 - start;
+    return Outcome::Unfinished;
   }
-  if (!run(program, code_points_.text(), code_points_.index_at(start))) return false;
+  return outcome;
+}
+
+Outcome Matcher::advance(Program& program, std::string_view latin1, Search& search) {
+  return run(program, latin1, search.start, search);
+}
+
+Outcome Matcher::advance(Program& program, Utf16Subject subject, Search& search) {
+  const std::u16string_view units = subject.text;
+  if (!program.flags_.unicode) return run(program, units, search.start, search);
+  if (!code_points_.load_if_ill_formed(subject)) {
+    return run(program, units, search.start - is_within_pair(units, search.start), search);
+  }
+  const Outcome outcome =
+      run(program, code_points_.text(), code_points_.index_at(search.start), search);
+  if (outcome != Outcome::Found) return outcome;
   for (Capture& capture : captures_) {
     if (!capture.is_set()) continue;
     capture = {code_points_.offset_at(capture.start), code_points_.offset_at(capture.end)};
   }
-  return true;
+  return outcome;
 }
 
 }  // namespace demovm::regexp

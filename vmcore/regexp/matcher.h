@@ -47,13 +47,20 @@ class Program : public External {
   size_t byte_size_;
 };
 
+// A search for the first match from `start` on; or, if sticky, at `start`. It is made in turns of
+// bounded work, between which the subject may move and the Matcher may do other searches.
+struct Search {
+  size_t start;
+  size_t passed = 0;        // Positions that have been ruled out.
+  size_t positions = 4096;  // That one turn tries. They share its steps of backtracking.
+};
+
 // One for each Vm.
 class Matcher {
  public:
-  // Finds the first match from `start` on; or, if sticky, at `start`.
-  // Throws PatternError or MatchError.
-  bool match(Program& program, std::string_view latin1, size_t start);
-  bool match(Program& program, Utf16Subject subject, size_t start);
+  // Takes one turn. Throws PatternError or MatchError.
+  Outcome advance(Program& program, std::string_view latin1, Search& search);
+  Outcome advance(Program& program, Utf16Subject subject, Search& search);
 
   // Of the last match that succeeded: the whole, then each group.
   std::span<const Capture> captures() const { return captures_; }
@@ -66,7 +73,7 @@ class Matcher {
 
  private:
   template <typename Char>
-  bool run(Program& program, std::basic_string_view<Char> subject, size_t start);
+  Outcome run(Program& program, std::basic_string_view<Char> subject, size_t start, Search& search);
 
   ForEachWidth<PcreWorkspace> workspaces_;
   CodePoints code_points_;

@@ -11,6 +11,8 @@ namespace {
 using Kind = Node::Kind;
 
 constexpr size_t deepest_nesting = 250;
+// The tree takes a hundred times the memory of its source, and PCRE2 would refuse it anyway.
+constexpr size_t longest_source = 1 << 18;
 
 Node parent_of(Node parent, Node child) {
   parent.children.push_back(std::move(child));
@@ -176,6 +178,7 @@ Flags parse_flags(std::u16string_view text) {
 }
 
 Pattern parse_pattern(std::u16string_view source, Flags flags) {
+  if (source.size() > longest_source) throw PatternError{"Regular expression is too large"};
   return Parser(source, flags).parse();
 }
 

@@ -15,8 +15,6 @@
 namespace demovm::regexp {
 namespace {
 
-// PCRE2 cannot be interrupted, so a match that backtracks without end has to be stopped.
-constexpr uint32_t most_backtracking_steps = 500'000'000;
 constexpr size_t first_stack_size = size_t{32} << 10;
 constexpr size_t largest_stack_size = size_t{256} << 20;
 // The parser limits nesting; translation may multiply it.
@@ -59,7 +57,7 @@ std::string error_text(int error) {
 
 template <typename Char>
 PcreCode<Char>::PcreCode(std::string_view ascii_pattern, PcreOptions options) {
-  uint32_t flags = PCRE2_MATCH_UNSET_BACKREF;
+  uint32_t flags = PCRE2_MATCH_UNSET_BACKREF | PCRE2_USE_OFFSET_LIMIT;
   if (options.is_anchored) flags |= PCRE2_ANCHORED;
   if (options.joins_surrogates) flags |= PCRE2_UTF | PCRE2_MATCH_INVALID_UTF;
   const auto context = own(PCRE(compile_context_create)(nullptr), PCRE(compile_context_free));
@@ -74,6 +72,8 @@ PcreCode<Char>::PcreCode(std::string_view ascii_pattern, PcreOptions options) {
   if (code == nullptr) throw PatternError{error_text(error)};
   code_ = own(code, PCRE(code_free));
   PCRE(pattern_info)(code, PCRE2_INFO_CAPTURECOUNT, &group_count_);
+  PCRE(pattern_info)(code, PCRE2_INFO_ALLOPTIONS, &flags);
+  is_anchored_ = (flags & PCRE2_ANCHORED) != 0;
   PCRE(jit_compile)(code, PCRE2_JIT_COMPLETE);  // Where this fails, PCRE2 interprets.
 }
 
@@ -94,29 +94,35 @@ PcreWorkspace<Char>::PcreWorkspace() {
   stack_ = {stack, PCRE(jit_stack_free)};
   PCRE(jit_stack_assign)(context.get(), nullptr, stack);
   PCRE(set_callout)(context.get(), check_progress<Char>, nullptr);
-  PCRE(set_match_limit)(context.get(), most_backtracking_steps);
   PCRE(set_heap_limit)(context.get(), largest_stack_size >> 10);
   context_ = context;
 }
 
 template <typename Char>
-std::span<const size_t> PcreWorkspace<Char>::match(const PcreCode<Char>& code,
-                                                   std::basic_string_view<Char> subject,
-                                                   size_t start) {
+Outcome PcreWorkspace<Char>::match(const PcreCode<Char>& code, std::basic_string_view<Char> subject,
+                                   Attempt attempt) {
   const uint32_t pairs = code.group_count_ + 1;
   if (pairs > capacity_) {
     data_ = own(PCRE(match_data_create)(pairs, nullptr), PCRE(match_data_free));
     capacity_ = pairs;
   }
-  auto* const data = static_cast<PCRE_TYPE(match_data)*>(data_.get());
+  auto* const context = static_cast<PCRE_TYPE(match_context)*>(context_.get());
+  PCRE(set_offset_limit)(context, attempt.last);
+  PCRE(set_match_limit)(context, attempt.most_steps);
   const int result =
       PCRE(match)(static_cast<PCRE_TYPE(code)*>(code.code_.get()),
-                  reinterpret_cast<const Unit<Char>*>(subject.data()), subject.size(), start, 0,
-                  data, static_cast<PCRE_TYPE(match_context)*>(context_.get()));
-  if (result == PCRE2_ERROR_NOMATCH) return {};
-  if (result == PCRE2_ERROR_MATCHLIMIT) throw MatchError{"Regular expression backtracks too much"};
+                  reinterpret_cast<const Unit<Char>*>(subject.data()), subject.size(),
+                  attempt.first, 0, static_cast<PCRE_TYPE(match_data)*>(data_.get()), context);
+  if (result == PCRE2_ERROR_NOMATCH) return Outcome::NotFound;
+  if (result == PCRE2_ERROR_MATCHLIMIT) return Outcome::Unfinished;
   if (result < 0) throw MatchError{"Maximum call stack size exceeded in a regular expression"};
-  return {PCRE(get_ovector_pointer)(data), 2 * pairs};
+  return Outcome::Found;
+}
+
+template <typename Char>
+std::span<const size_t> PcreWorkspace<Char>::offsets() const {
+  return {PCRE(get_ovector_pointer)(static_cast<PCRE_TYPE(match_data)*>(data_.get())),
+          2 * capacity_};
 }
 
 std::string fail_unless_past(uint32_t group) { return "(?C{" + std::to_string(group) + "})"; }

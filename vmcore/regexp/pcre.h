@@ -14,6 +14,16 @@ struct MatchError {
   const char* message;
 };
 
+// One call of PCRE2, which cannot be interrupted.
+struct Attempt {
+  // Where a match may start.
+  size_t first;
+  size_t last;
+  uint32_t most_steps;  // Of backtracking, at each of those positions.
+};
+
+enum class Outcome : uint8_t { Found, NotFound, Unfinished };
+
 struct PcreOptions {
   bool is_anchored = false;
   bool joins_surrogates = false;
@@ -26,6 +36,8 @@ class PcreCode {
   PcreCode(std::string_view ascii_pattern, PcreOptions options);
 
   size_t byte_size() const;
+  // Whether only the first position of a search needs trying.
+  bool is_anchored() const { return is_anchored_; }
 
  private:
   template <typename>
@@ -33,6 +45,7 @@ class PcreCode {
 
   std::shared_ptr<void> code_;
   uint32_t group_count_ = 0;
+  bool is_anchored_ = false;
 };
 
 // The memory that matching needs, kept from one match to the next.
@@ -43,9 +56,10 @@ class PcreWorkspace {
 
   PcreWorkspace();
 
-  // The start and end of the match and of each group; empty if there is none. Throws MatchError.
-  std::span<const size_t> match(const PcreCode<Char>& code, std::basic_string_view<Char> subject,
-                                size_t start);
+  // Unfinished if it ran out of steps. Throws MatchError.
+  Outcome match(const PcreCode<Char>& code, std::basic_string_view<Char> subject, Attempt attempt);
+  // The start and end of the match that was just found, and of each group.
+  std::span<const size_t> offsets() const;
 
  private:
   std::shared_ptr<void> stack_;

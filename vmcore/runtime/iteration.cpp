@@ -85,6 +85,7 @@ void require_result_object(Vm& vm, Value result) {
 }
 
 Local<Value> iterator_step(Vm& vm, Handle<Object> iterator, Handle<Value> next) {
+  vm.allow_interrupt();
   if (is_builtin_next(vm, iterator, next)) return step_builtin_iterator(vm, iterator);
   const auto result = call(vm, next, iterator);
   require_result_object(vm, result);

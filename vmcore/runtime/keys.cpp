@@ -41,8 +41,9 @@ bool has_enumerable_key(Object* object) {
 void add_inherited_keys(Vm& vm, Handle<Object> object, Handle<Object> holder, LocalList& keys) {
   const LocalList candidates = own_keys(vm, holder, KeyFilter::EnumerableStrings);
   for (size_t i = 0; i < candidates.size(); ++i) {
+    vm.allow_interrupt();
     Local nearer(vm, object);
-    while (*nearer != *holder && !find_own(vm, nearer, candidates.key(i)))
+    while (*nearer != *holder && *nearer != nullptr && !find_own(vm, nearer, candidates.key(i)))
       nearer = nearer->prototype();
     if (*nearer == *holder) keys.push_back(candidates[i]);
   }

@@ -96,6 +96,7 @@ Local<Value> get_index(Vm& vm, Handle<Value> base, uint64_t index) {
     const Value element = base->as<Object>()->dense_element(index);
     if (!element.is_hole()) return Local(vm, element);
   }
+  vm.allow_interrupt();
   return get(vm, base, index_key(vm, index));
 }
 
@@ -156,6 +157,7 @@ void set_index(Vm& vm, Handle<Object> object, uint64_t index, Handle<Value> valu
       try_store_dense(vm, object->as<Array>(), index, value)) {
     return;
   }
+  vm.allow_interrupt();
   set(vm, object, index_key(vm, index), value);
 }
 

@@ -35,6 +35,7 @@ struct PropertyDescriptor {
 // that it is not inherited; the caller checks that it is there.
 Local<Value> get(Vm& vm, Handle<Value> base, Handle<PropertyKey> key);
 Local<Value> get(Vm& vm, Handle<Value> base, std::string_view name);
+// This and set_index() allow an interrupt unless the element is dense: a length can be 2^53.
 Local<Value> get_index(Vm& vm, Handle<Value> base, uint64_t index);
 // base[key], for a key of any type.
 Local<Value> get_computed(Vm& vm, Handle<Value> base, Handle<Value> key);

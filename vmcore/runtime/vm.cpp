@@ -49,6 +49,11 @@ Local<Value> Vm::take_exception() {
   return exception;
 }
 
+void Vm::allow_interrupt() {
+  if (interpreter_->is_interrupt_pending() && interpreter_->frame() != nullptr) [[unlikely]]
+    interpreter_->handle_interrupt();
+}
+
 void Vm::forbid_side_effects(bool forbid) {
   if (forbid) heap.set_watermark();
   forbids_side_effects_ = forbid;

@@ -46,6 +46,10 @@ class Vm final : private HeapOwner {
   bool is_native_stack_low() const { return __builtin_frame_address(0) < native_stack_limit_; }
   const void* native_stack_limit() const { return native_stack_limit_; }
 
+  // C++ code that can loop for long without running script calls this at each turn, so that it can
+  // be profiled and ended. Like a getter, it may collect, run script and throw a Termination.
+  void allow_interrupt();
+
   // While side effects are forbidden, changing a cell that is older than the ban throws a
   // Termination. Forbidding does a minor collection.
   void forbid_side_effects(bool forbid);

@@ -18,7 +18,8 @@ namespace {
 
 constexpr size_t most_items = 100;
 constexpr size_t indent_step = 2;
-
+// Shared objects can make the text exponentially long. Past this, no more objects are opened.
+constexpr size_t most_bytes_laid_out = size_t{1} << 27;
 std::string number_text(double number) {
   return number == 0 && std::signbit(number) ? "-0" : number_to_text(number);
 }
@@ -73,7 +74,7 @@ class Printer {
     Listing listing{.label = summary ? *summary : label_of(object)};
     if (is_list(object)) listing = {listing.label, '[', ']', {}, true};
     if (keys.empty() && !has_contents(object)) return lay_out(listing, indent(), 0);
-    if (level() > options_.depth) {
+    if (level() > options_.depth || bytes_laid_out_ > most_bytes_laid_out) {
       return object->prototype() ? '[' + tagged_name(object, "") + ']' : tagged_name(object, "");
     }
 
@@ -91,7 +92,9 @@ class Printer {
       listing.label =
           fmt::format("<ref *{}>{}{}", number, listing.label.empty() ? "" : " ", listing.label);
     }
-    return lay_out(std::move(listing), indent(), last_opened_level_ - level());
+    std::string text = lay_out(std::move(listing), indent(), last_opened_level_ - level());
+    bytes_laid_out_ += text.size();
+    return text;
   }
 
   static bool is_list(Object* object) {
@@ -318,6 +321,7 @@ class Printer {
   LocalList ancestors_;
   LocalList cycle_targets_;
   size_t last_opened_level_ = 0;
+  size_t bytes_laid_out_ = 0;
 };
 
 }  // namespace

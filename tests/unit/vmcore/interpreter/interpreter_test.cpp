@@ -133,6 +133,62 @@ TEST_CASE_METHOD(Engine, "another thread can end an endless script, skipping its
   CHECK(run("[handled, g.next().done]") == "false,true");
 }
 
+TEST_CASE_METHOD(Engine, "a built-in that runs no script can still be interrupted and ended") {
+  run(R"(var endless = {length: 2 ** 53 - 1}, holes = Array(2 ** 32 - 1), text = 'a'.repeat(1e6);
+         var shared = [], numbers = Array(1000).fill(1), heir = {};
+         for (let i = 0; i < 60; i++) shared = [shared, shared];
+         for (let i = 0; i < 1000; i++) heir = {__proto__: heir, key: i};)");
+  std::vector<std::string> sources{"[...holes]",
+                                   "new Set(holes)",
+                                   "new Uint8Array({length: 1e6})",
+                                   "Math.max.apply(null, {length: 1e5})",
+                                   "Array.from(holes.keys())",
+                                   "String.raw({raw: endless})",
+                                   "numbers.map(Math.abs)",
+                                   "new Uint8Array(1000).sort()",
+                                   "shared.flat(Infinity)",
+                                   "String(shared)",
+                                   "JSON.stringify(shared)",
+                                   "JSON.stringify(holes)",
+                                   "for (const key in heir);",
+                                   "/[bc]/.test(text)",
+                                   "text.replace(/a/g, '')"};
+  for (const char* call :
+       {"copyWithin(0, 1)", "every(Object)", "fill(0)", "find(Number.isNaN)", "forEach(Object)",
+        "includes(1)", "includes(NaN)", "indexOf(1)", "join('')", "lastIndexOf(1)",
+        "reduceRight(Object)", "reverse()", "shift()", "sort()", "splice(0, 1)", "flat()"}) {
+    sources.push_back(std::string("({__proto__: Array.prototype, ...endless}).") + call);
+  }
+
+  // Far more than the instructions of any one source.
+  constexpr int patience = 100;
+  int interrupts = 0;
+  when_interrupted = [&] {
+    if (++interrupts == patience) throw Termination{};
+    vm.heap.collect(Collection::Minor);
+    vm.interpreter().request_interrupt();
+  };
+  for (const std::string& source : sources) {
+    CAPTURE(source);
+    interrupts = 0;
+    vm.interpreter().request_interrupt();
+    CHECK_THROWS_AS(evaluate(source), Termination);
+  }
+}
+
+TEST_CASE_METHOD(Engine, "a search survives an interrupt that moves its subject and searches too") {
+  run(R"(var text = ('é😀'.repeat(5000) + 'key=7 ').repeat(2), pattern = /(?<name>k\w+)=(\d)/gu)");
+  const auto meddle = evaluate(R"(() => /(x)|y/u.exec('\ud800y'))");
+  when_interrupted = [&] {
+    call(vm, meddle, Value::undefined());
+    vm.heap.collect(Collection::Full);
+    vm.interpreter().request_interrupt();
+  };
+  vm.interpreter().request_interrupt();
+  CHECK(run("[...text.matchAll(pattern)].map((m) => [m.index, m.groups.name, m[2]])") ==
+        "15000,key,7,30006,key,7");
+}
+
 TEST_CASE_METHOD(Engine, "only variables in scope and values still needed stay alive") {
   const auto [body, expected] = GENERATE(table<std::string, size_t>({
       {"const kept = new Date; interrupt();", 1},
