@@ -17,7 +17,8 @@ Local<Value> species_of(Vm& vm, Handle<TypedArray> array) {
   return species_constructor(vm, array, own);
 }
 
-std::vector<double> numbers_of(const TypedArray* array) {
+std::vector<double> numbers_of(Vm& vm, const TypedArray* array) {
+  vm.heap.check_working_memory(array->length * sizeof(double));
   std::vector<double> numbers(array->length);
   for (uint32_t i = 0; i < array->length; ++i) numbers[i] = array->at(i).as_number();
   return numbers;
@@ -145,9 +146,12 @@ bool is_numerically_before(double x, double y) {
 Value typed_sort(Vm& vm, const CallArgs& args) {
   if (!args[0]->is_undefined()) require_callable(vm, args[0]);
   const auto array = this_array(vm, args);
-  std::vector<double> numbers = numbers_of(array);
+  std::vector<double> numbers = numbers_of(vm, array);
   if (args[0]->is_undefined()) {
-    std::ranges::sort(numbers, is_numerically_before);
+    std::ranges::sort(numbers, [&vm](double x, double y) {
+      vm.allow_interrupt();
+      return is_numerically_before(x, y);
+    });
   } else {
     merge_sort(numbers, [&](double x, double y) {
       return to_number(

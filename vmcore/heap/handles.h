@@ -159,9 +159,13 @@ class Root : public Handle<T> {
 class LocalList : public RootLink {
  public:
   explicit LocalList(Heap& heap, RootGroup group = RootGroup::Handles)
-      : RootLink(heap.list_ring()), group_(group) {}
+      : RootLink(heap.list_ring()), heap_(heap), group_(group) {}
 
-  void push_back(Value value) { values_.push_back(value); }
+  // Never collects, unless it throws HeapExhausted.
+  void push_back(Value value) {
+    heap_.check_working_memory(size() * sizeof(Value));
+    values_.push_back(value);
+  }
   void pop_back() { values_.pop_back(); }
   bool contains(Value value) const {
     return std::ranges::find(values_, value.bits(), &Value::bits) != values_.end();
@@ -177,6 +181,7 @@ class LocalList : public RootLink {
   RootGroup group() const { return group_; }
 
  private:
+  Heap& heap_;
   std::vector<Value> values_;
   RootGroup group_;
 };

@@ -87,9 +87,12 @@ void Heap::make_room(size_t old_bytes) {
     if (total_size() + old_bytes <= full_threshold_) return;
   }
   collect(Collection::Full);
-  if (total_size() + old_bytes <= options_.max_size) return;
+  if (total_size() + old_bytes > options_.max_size) fail_at_limit();
+}
+
+void Heap::fail_at_limit() {
   if (limit_hook_) limit_hook_();
-  throw HeapExhausted{options_.max_size};
+  throw HeapExhausted(options_.max_size);
 }
 
 // Takes what the fast path has allocated off the budget.

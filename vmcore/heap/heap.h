@@ -27,7 +27,9 @@ struct HeapUsage {
 };
 
 // Thrown when the live data does not fit in max_size. Script cannot catch it.
-struct HeapExhausted {
+struct HeapExhausted : std::bad_alloc {
+  explicit HeapExhausted(size_t limit) : limit(limit) {}
+
   size_t limit;
 };
 
@@ -103,8 +105,14 @@ class Heap {
   }
   void resize_external(External& external, size_t size);
 
-  // The write barrier.
+  // For working memory whose size script decides: throws HeapExhausted if it alone passes the
+  // limit.
+  void check_working_memory(size_t size) {
+    if (size > options_.max_size) [[unlikely]]
+      fail_at_limit();
+  }
 
+  // The write barrier.
   bool is_young(const void* address) const {
     return reinterpret_cast<uintptr_t>(address) - nursery_begin_ < nursery_size_;
   }
@@ -175,6 +183,7 @@ class Heap {
 
   void* allocate_slowly(size_t size);
   void make_room(size_t old_bytes);
+  [[noreturn]] void fail_at_limit();
   void settle_budget();
   void charge_budget(const void* address, size_t size);
   void update_limit();

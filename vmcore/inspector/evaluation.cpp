@@ -158,8 +158,6 @@ Completion Evaluation::guard(const std::function<Completion()>& step) {
     exiting_ |= shell_.is_ending() && !was_ending;
     const bool refused = termination.reason == Termination::Reason::SideEffect;
     return {refused ? Outcome::Refused : Outcome::Terminated};
-  } catch (const HeapExhausted&) {
-    throw std::bad_alloc();
   }
 }
 

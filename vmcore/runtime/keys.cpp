@@ -16,13 +16,14 @@ uint32_t computed_element_count(Object* object) {
   return wrapper != nullptr && wrapper->value.is_string() ? wrapper->value.as<String>()->length : 0;
 }
 
-void add_string_keys(Vm& vm, Object* object, Attributes required, std::vector<Value>& keys) {
+void add_string_keys(Vm& vm, Object* object, Attributes required, LocalList& keys) {
   const uint32_t computed = computed_element_count(object);
+  vm.heap.check_working_memory(computed * sizeof(Value));
   for (uint32_t i = 0; i < computed; ++i) keys.push_back(PropertyKey::from_index(i));
   for_each_element(object, [&](uint32_t index, Value, Attributes attributes) {
     if ((attributes & required) == required) keys.push_back(PropertyKey::from_index(index));
   });
-  if (object->elements.is<HashTable>()) std::ranges::sort(keys, {}, &Value::as_number);
+  if (object->elements.is<HashTable>()) std::ranges::sort(keys.values(), {}, &Value::as_number);
 
   if (object->is<Array>() && required == attribute::none) keys.push_back(vm.names.length);
   for_each_named(object, [&](PropertyKey key, Value, Attributes attributes) {
@@ -56,8 +57,7 @@ LocalList own_keys(Vm& vm, Handle<Object> object, KeyFilter filter) {
   if (!only_enumerable) materialize_function(vm, object);
   LocalList keys(vm);
   if (filter != KeyFilter::Symbols) {
-    add_string_keys(vm, object, only_enumerable ? attribute::enumerable : attribute::none,
-                    keys.values());
+    add_string_keys(vm, object, only_enumerable ? attribute::enumerable : attribute::none, keys);
   }
   if (filter == KeyFilter::All || filter == KeyFilter::Symbols) {
     for_each_named(object, [&](PropertyKey key, Value, Attributes) {

@@ -62,6 +62,7 @@ void Vm::forbid_side_effects(bool forbid) {
 
 void Vm::enqueue_microtask(Microtask task, Value first, Value second, Value third) {
   if (forbids_side_effects_) throw Termination{Termination::Reason::SideEffect};
+  heap.check_working_memory(microtasks_.size() * sizeof(QueuedTask));
   microtasks_.push_back({task, {first, second, third}});
 }
 
