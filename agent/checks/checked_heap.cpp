@@ -140,7 +140,7 @@ void CheckedHeap::compare(const CheckedGraph& graph,
                           const std::vector<CheckedGraph::Node>& described) {
   std::map<Address, std::size_t> live;
   for (const CheckedGraph::Node& node : described) {
-    if (!node.is_observed) continue;
+    if (!node.is_observed && !live_.contains(node.address)) continue;
     live.emplace_hint(live.end(), node.address, node.size);
     live_.erase(node.address);
     if (!dead_.contains(node.address)) continue;

@@ -57,7 +57,8 @@ void GraphCapture::object(Address address, ClassId class_id, std::size_t size) {
   const bool has_own_size = size != object_class.usual_size || size == 0;
   if (has_own_size) graph_.own_sizes.push_back(clamp_size(size));
   CapturedNode node = CapturedNode::object(class_id, has_own_size);
-  if (object_class.type != NodeType::Native) [[likely]] {
+  if (object_class.type != NodeType::Native || objects_.id_at(address) != ObjectId::None)
+      [[likely]] {
     return add_heap_node(node, address, size);
   }
   node.id = offheap_ids_.native(address);

@@ -146,7 +146,10 @@ void Heap::write_range(Value* to, const Value* from, size_t count) {
 void Heap::add_external(Cell* owner, std::unique_ptr<External> external, size_t size) {
   external->serial_ = ++externals_adopted_;
   resize_external(*external, size);
+  const void* const key = external->key();
   (is_young(owner) ? young_externals_ : old_externals_).push_back({owner, std::move(external)});
+  settle_budget();
+  charge_budget(key, size);
 }
 
 void Heap::resize_external(External& external, size_t size) {
@@ -158,12 +161,16 @@ void Heap::resize_external(External& external, size_t size) {
   }
 }
 
-void Heap::sweep_externals(std::vector<OwnedExternal>& externals, const Relocation& relocation) {
+void Heap::finish_relocation(const Relocation& relocation, std::vector<OwnedExternal>& externals) {
+  std::vector<const void*> freed;
   for (OwnedExternal& owned : externals) {
     owned.owner = relocation.survivor(owned.owner);
-    if (owned.owner == nullptr) external_size_ -= owned.external->external_size_;
+    if (owned.owner != nullptr) continue;
+    external_size_ -= owned.external->external_size_;
+    freed.push_back(owned.external->key());
   }
   std::erase_if(externals, [](const OwnedExternal& owned) { return owned.owner == nullptr; });
+  if (collection_listener_ != nullptr) collection_listener_->on_relocation(relocation, freed);
 }
 
 void Heap::collect(Collection collection) {
@@ -181,13 +188,11 @@ void Heap::collect_nursery() {
   old_top_ = scavenge(*this, {memory_.begin(), nursery_size_}, remembered_, old_top_);
   remembered_.clear();
 
-  const Relocation relocation(young_begin_, top_);
-  sweep_externals(young_externals_, relocation);
+  finish_relocation(Relocation(young_begin_, top_), young_externals_);
   std::ranges::move(young_externals_, std::back_inserter(old_externals_));
   young_externals_.clear();
   recent_external_size_ = 0;
 
-  if (collection_listener_ != nullptr) collection_listener_->on_relocation(relocation);
   if (options_.stress) std::memset(young_begin_, poison, top_ - young_begin_);
 }
 
@@ -222,9 +227,8 @@ void Heap::collect_old_space() {
   old_top_ = new_begin + marks.live_bytes_before(old_top_);
   old_begin_ = new_begin;
 
-  sweep_externals(old_externals_, relocation);
   owner_.sweep_weak_tables(relocation);
-  if (collection_listener_ != nullptr) collection_listener_->on_relocation(relocation);
+  finish_relocation(relocation, old_externals_);
   plan_next_full_collection();
 }
 

@@ -38,8 +38,10 @@ class External {
  public:
   virtual ~External() = default;
   size_t external_size() const { return external_size_; }
-  // Unlike its address, never reused within a heap.
-  uint64_t serial() const { return serial_; }
+  // Stands for it among cells' addresses. Unlike its own address, it is never reused within a heap.
+  const void* key() const {
+    return reinterpret_cast<const void*>(uint64_t{1} << 60 | serial_ * word_size);
+  }
 
  private:
   friend class Heap;
@@ -189,7 +191,8 @@ class Heap {
   void update_limit();
   void remember(Value* slot);
   void add_external(Cell* owner, std::unique_ptr<External> external, size_t size);
-  void sweep_externals(std::vector<OwnedExternal>& externals, const Relocation& relocation);
+  // Frees the externals whose owners have died, and tells the listener of both.
+  void finish_relocation(const Relocation& relocation, std::vector<OwnedExternal>& externals);
   void collect_nursery();
   void collect_old_space();
   void reset_nursery();

@@ -1,6 +1,8 @@
 // What the heap tells a profiler. Every call is made on the VM's thread.
 #pragma once
 
+#include <span>
+
 #include "heap/cell.h"
 #include "heap/mark_bitmap.h"
 
@@ -9,7 +11,8 @@ namespace demovm {
 class AllocationListener {
  public:
   // Hears of the allocation that uses up the byte budget, and returns the next budget: 0 asks for
-  // every allocation. The cell is not built yet. Must not allocate in the heap or collect.
+  // every allocation. `address` is that of a cell that is not built yet, or an External's key. Must
+  // not allocate in the heap or collect.
   virtual size_t on_allocation(const void* address, size_t size) = 0;
 
  protected:
@@ -62,7 +65,8 @@ class CollectionListener {
   virtual void on_collection_begin(Collection collection) = 0;
   // Once for the nursery, whose survivors all go to the end of the old space; in a full
   // collection, then once more for the old space. Survivors can be read at their new addresses.
-  virtual void on_relocation(const Relocation& relocation) = 0;
+  // `freed` has the keys of the Externals that went with the dead.
+  virtual void on_relocation(const Relocation& relocation, std::span<const void* const> freed) = 0;
   virtual void on_collection_end(Collection collection) = 0;
 
  protected:

@@ -1,5 +1,7 @@
 #include "inspector/heap_binding.h"
 
+#include <algorithm>
+
 #include "inspector/heap_graph.h"
 
 namespace demovm {
@@ -10,16 +12,35 @@ using porthole::address_of;
 
 class RelocationForwarder final : public porthole::Forwarder {
  public:
-  explicit RelocationForwarder(const Relocation& relocation) : relocation_(relocation) {}
+  RelocationForwarder(const Relocation& relocation, std::span<const void* const> freed)
+      : relocation_(relocation), freed_(freed.begin(), freed.end()) {
+    std::ranges::sort(freed_);
+  }
+
+  std::vector<porthole::AddressRange> condemned() const {
+    std::vector<porthole::AddressRange> ranges{
+        {address_of(relocation_.begin()), address_of(relocation_.end())}};
+    if (!freed_.empty()) {
+      ranges.push_back({address_of(freed_.front()),
+                        address_of(static_cast<const char*>(freed_.back()) + word_size)});
+    }
+    return ranges;
+  }
 
   void forward(std::span<Address> addresses) override {
     for (Address& address : addresses) {
-      address = address_of(relocation_.forward(porthole::pointer_to<void>(address)));
+      const void* const old = porthole::pointer_to<void>(address);
+      if (relocation_.contains(old)) [[likely]] {
+        address = address_of(relocation_.forward(old));
+      } else if (std::ranges::binary_search(freed_, old)) {
+        address = Address::Null;
+      }
     }
   }
 
  private:
   const Relocation relocation_;
+  std::vector<const void*> freed_;  // The keys of Externals, which never move.
 };
 
 }  // namespace
@@ -63,14 +84,12 @@ void HeapBinding::on_collection_begin(Collection) {
   interrupted_state_ = agent_.set_state(porthole::VmState::Collecting);
 }
 
-void HeapBinding::on_relocation(const Relocation& relocation) {
+void HeapBinding::on_relocation(const Relocation& relocation, std::span<const void* const> freed) {
   if (observer_ == nullptr) return;
-  const porthole::AddressRange condemned{address_of(relocation.begin()),
-                                         address_of(relocation.end())};
-  RelocationForwarder forwarder(relocation);
+  RelocationForwarder forwarder(relocation, freed);
   observer_->on_collection(
       relocation.is_nursery() ? porthole::Collection::Minor : porthole::Collection::Full,
-      {&condemned, 1}, forwarder);
+      forwarder.condemned(), forwarder);
 }
 
 void HeapBinding::on_collection_end(Collection) { agent_.set_state(interrupted_state_); }

@@ -23,7 +23,7 @@ class HeapBinding final : public porthole::HeapHost,
  private:
   size_t on_allocation(const void* address, size_t size) override;
   void on_collection_begin(Collection collection) override;
-  void on_relocation(const Relocation& relocation) override;
+  void on_relocation(const Relocation& relocation, std::span<const void* const> freed) override;
   void on_collection_end(Collection collection) override;
 
   Vm& vm_;

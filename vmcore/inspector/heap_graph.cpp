@@ -17,11 +17,8 @@ using porthole::ClassId;
 using porthole::Label;
 using porthole::NodeType;
 
-// Things outside the heap are keyed by addresses that no cell has.
+// An address that no cell has.
 Address key_of(Value constant) { return Address{constant.bits() * word_size}; }
-Address key_of(const External& external) {
-  return Address{uintptr_t{1} << 60 | external.serial() * word_size};
-}
 
 class HeapGraph {
  public:
@@ -32,7 +29,7 @@ class HeapGraph {
     vm_.heap.for_each_cell([this](Cell* cell) { describe_cell(cell); });
     for (Cell* store : postponed_) describe_store(store);
     for (const auto& [external, class_id] : externals_) {
-      sink_.object(key_of(*external), class_id, external->external_size());
+      sink_.object(address_of(external->key()), class_id, external->external_size());
     }
     if (request_.numbers) describe_constants();
     describe_roots(vm_, names_, sink_);
@@ -63,7 +60,7 @@ class HeapGraph {
   }
   void external(const char* name, const External* external) {
     if (external == nullptr) return;
-    sink_.edge(Label::internal(names_.literal(name)), key_of(*external));
+    sink_.edge(Label::internal(names_.literal(name)), address_of(external->key()));
     // DevTools counts the first name as "Typed arrays" in its statistics.
     const bool is_buffer = std::string_view(name) == "backing_store";
     externals_.emplace_back(

@@ -15,8 +15,9 @@ enum class NodeType : std::uint8_t {
   Closure,
   RegExp,
   Number,
-  // Memory outside the collected heap, such as a buffer's bytes. It is not observed, and keeps its
-  // id for as long as each snapshot has a native object at its address.
+  // Memory outside the collected heap, such as a buffer's bytes. A host may report its
+  // allocation and death to the HeapObserver, which gives it an allocation stack. If not, it keeps
+  // its id for as long as each snapshot has a native object at its address.
   Native,
   Synthetic,
   ConcatenatedString,

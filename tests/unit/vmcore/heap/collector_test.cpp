@@ -131,7 +131,7 @@ class RandomGraph final : CollectionListener {
 
   void on_collection_begin(Collection) override {}
   void on_collection_end(Collection) override {}
-  void on_relocation(const Relocation& relocation) override {
+  void on_relocation(const Relocation& relocation, std::span<const void* const>) override {
     for (auto& [id, address] : addresses_) {
       if (relocation.contains(address)) address = relocation.forward(address);
     }

@@ -25,7 +25,7 @@ struct CollectionLog final : CollectionListener {
   void on_collection_begin(Collection kind) override {
     events += kind == Collection::Full ? "full(" : "minor(";
   }
-  void on_relocation(const Relocation& relocation) override {
+  void on_relocation(const Relocation& relocation, std::span<const void* const>) override {
     events += relocation.is_nursery() ? "nursery" : " old";
     last_range = relocation.end() - relocation.begin();
   }
