@@ -16,7 +16,7 @@ using porthole::NameId;
 using porthole::NodeType;
 
 // Keeps apart the classes that one function or text gives rise to. No cell has such an address.
-enum Role : uint8_t { Closure = 1, BoundClosure, SuspendedCall, Pattern, Fixed };
+enum Role : uint8_t { Closure = 1, BoundClosure, SuspendedCall, Pattern, Fixed, MerePrototype };
 
 // Many small cells can share one long text. At most this much is copied for each of them, which
 // keeps a snapshot's memory in proportion to the heap's.
@@ -100,10 +100,15 @@ ClassId GraphNames::cached_class(Pair identity, Define define) {
 // middle of the row, and a click meant to select the object would open the source.
 ClassId GraphNames::instance_class(const Shape* shape) {
   // Each dictionary has a shape of its own, so the class goes by what the name depends on.
-  const Pair identity{shape->prototype.get(), shape->constructor.bits() + shape->is_prototype * 7};
-  return cached_class(identity, [&] {
+  uintptr_t maker = shape->constructor_name.bits();
+  if (shape->constructor.is_cell()) maker = shape->constructor.bits();
+  if (shape->is_mere_prototype()) maker = MerePrototype;
+  return cached_class({shape->prototype.get(), maker}, [&] {
+    if (shape->was_constructed() && shape->constructor_name->length != 0) {
+      return sink_.define_class(NodeType::Object, key(shape->constructor_name), {});
+    }
     const Bytecode* constructor =
-        shape->is_prototype ? nullptr : bytecode_of(constructor_of(vm_, shape));
+        shape->is_mere_prototype() ? nullptr : bytecode_of(constructor_of(vm_, shape));
     if (constructor != nullptr && !name_of(*constructor).empty()) {
       return sink_.define_class(NodeType::Object, sink_.name(name_of(*constructor)), {});
     }

@@ -73,16 +73,17 @@ std::string function_name(Vm& vm, Object* function) {
 }
 
 Object* constructor_of(Vm& vm, const Shape* shape) {
-  if (!shape->constructor.is_hole()) return shape->constructor;
+  if (shape->was_constructed()) return shape->constructor;
   const Value constructor = peek_property(shape->prototype, vm.names.constructor);
   return constructor.is_callable() ? constructor.as<Object>() : nullptr;
 }
 
 std::string class_name(Vm& vm, const Shape* shape) {
-  if (shape->is_prototype && shape->object_kind < CellKind::Function) return "Object";
+  if (shape->is_mere_prototype()) return "Object";
   if (shape->object_kind == CellKind::Arguments) return "Arguments";
   Object* const constructor = constructor_of(vm, shape);
   std::string name = constructor != nullptr ? function_name(vm, constructor) : "";
+  if (name.empty() && shape->was_constructed()) name = shape->constructor_name->to_utf8();
   if (!name.empty() && name != "Object") return name;
   const auto* const tag =
       peek_property(shape->prototype, vm.symbols.to_string_tag).try_as<String>();

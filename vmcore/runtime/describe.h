@@ -23,7 +23,6 @@ std::string function_name(Vm& vm, Object* function);
 Object* constructor_of(Vm& vm, const Shape* shape);
 
 // The constructor's name, else the toStringTag, else "Object". The same for all objects of a shape.
-// A prototype is no instance of the class that it inherits from, so it is an "Object" too.
 std::string class_name(Vm& vm, const Shape* shape);
 
 }  // namespace demovm

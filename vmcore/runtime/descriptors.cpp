@@ -166,6 +166,7 @@ bool set_prototype(Vm& vm, Handle<Object> object, Handle<Value> prototype, OnFai
   make_shape_unique(vm, object);
   object->shape()->prototype.set(vm, prototype->try_as<Object>());
   object->shape()->constructor.clear();
+  object->shape()->constructor_name.clear();
   return true;
 }
 

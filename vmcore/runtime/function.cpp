@@ -48,8 +48,10 @@ void update_instance_shape(Vm& vm, Handle<Function> constructor, Handle<Object> 
   }
   const uint32_t slots = is_current ? old->wanted_capacity : expected_properties(constructor);
   const uint8_t to_watch = is_current ? old->instances_to_watch - 1 : instances_watched;
+  const auto name = source_atom(vm, constructor->code->bytecode->display_name());
   const auto shape = new_empty_shape(vm, prototype, CellKind::Object, slots);
   shape->constructor.set(vm, constructor);
+  shape->constructor_name.init(name);
   shape->instances_to_watch = to_watch;
   shape->property = find_named(vm, constructor, vm.names.prototype);
   constructor->instance_shape.set(vm, shape);

@@ -19,6 +19,7 @@ Shape* allocate_like(Vm& vm, Handle<Shape> model) {
   auto* const shape = vm.heap.make_old<Shape>();
   shape->prototype.set(vm, model->prototype);
   shape->constructor.set(vm, model->constructor);
+  shape->constructor_name.init(model->constructor_name);
   shape->hash = vm.next_hash();
   shape->object_size = model->object_size;
   shape->inline_capacity = model->inline_capacity;
@@ -93,8 +94,7 @@ Local<Shape> extend_shape(Vm& vm, Handle<Shape> shape, Handle<PropertyKey> key,
   child->key.init(key);
   child->property = {next_slot(shape), attributes};
   child->property_count = shape->property_count + 1;
-  if (!child->property.slot.is_inline() && !child->constructor.is_hole())
-    ask_for_inline_slots(child);
+  if (!child->property.slot.is_inline() && child->was_constructed()) ask_for_inline_slots(child);
   vm.shapes.insert(hash, child);
   return Local(vm, child);
 }

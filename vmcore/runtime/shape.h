@@ -9,7 +9,7 @@ namespace demovm {
 
 class Vm;
 struct Object;
-
+struct String;
 using Attributes = uint8_t;
 
 namespace attribute {
@@ -56,6 +56,7 @@ struct Shape : Cell {
   Field<Shape> parent;
   Field<PropertyKey> key;
   Field<Object> constructor;          // The function whose `new` made these objects, if any.
+  Field<String> constructor_name;     // Its name in the source, which outlasts it.
   Field<ValueArray> enumerable_keys;  // A cache, for shared shapes.
   PropertyInfo property;
   uint32_t hash = 0;
@@ -76,11 +77,18 @@ struct Shape : Cell {
   bool is_cached : 1 = false;     // A dictionary whose slots an inline cache may know.
   bool is_watched : 1 = false;    // A prototype that an inline cache has looked through.
 
+  bool was_constructed() const { return !constructor_name.is_hole(); }
+  // A plain object that serves as a prototype is no instance of the class that it inherits from.
+  bool is_mere_prototype() const {
+    return is_prototype && object_kind == CellKind::Object && !was_constructed();
+  }
+
   void visit(auto& v) {
     v.field("prototype", prototype);
     v.field("parent", parent);
     v.field("key", key);
     v.weak("constructor", constructor);
+    v.field("constructor_name", constructor_name);
     v.field("enumerable_keys", enumerable_keys);
   }
 };
