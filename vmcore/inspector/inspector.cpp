@@ -78,8 +78,8 @@ void Inspector::on_uncaught_error(Handle<Value> error) {
 }
 
 void Inspector::on_end(Ending ending) {
-  files_.finish(ending == Ending::Exit || ending == Ending::HeapLimit ? HeapProfile::Kept
-                                                                      : HeapProfile::Current);
+  const bool is_kept = ending != Ending::Finished && ending != Ending::Terminated;
+  files_.finish(is_kept ? HeapProfile::Kept : HeapProfile::Current);
   if (agent_.has_clients()) {
     std::fputs("Waiting for the debugger to disconnect...\n", stderr);
     wait(&porthole::Agent::wait_for_disconnect);

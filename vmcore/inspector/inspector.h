@@ -33,7 +33,7 @@ class Inspector final : private porthole::InterruptHost,
   void on_uncaught_error(Handle<Value> error) override;
   void on_sleep() override { agent_.set_state(porthole::VmState::Idle); }
   void on_wake() override { agent_.set_state(porthole::VmState::Running); }
-  void on_exit() override { files_.keep_heap_profile(); }
+  void on_abrupt_end() override { files_.keep_heap_profile(); }
   void on_end(Ending ending) override;
 
   void route_signals();

@@ -11,6 +11,15 @@ namespace {
 constexpr size_t stack_size = size_t{4} << 20;
 constexpr size_t spare_registers = 2 * max_listed_arguments;
 
+void add_live_cells(const Frame& frame, std::vector<Value>& cells) {
+  const Bytecode& bytecode = frame.bytecode();
+  const LiveRegisters live(bytecode, frame.offset());
+  for (Register index = 0; index < bytecode.register_count; ++index) {
+    const Value value = frame.registers()[index];
+    if (value.is_cell() && live.contains(index)) cells.push_back(value);
+  }
+}
+
 }  // namespace
 
 CallStack::CallStack()
@@ -19,6 +28,9 @@ CallStack::CallStack()
       top(reinterpret_cast<Value*>(memory_.begin())) {}
 
 void CallStack::unwind_to(Frame* script_frame) {
+  for (const Frame* each = frame; each != script_frame->caller; each = each->caller) {
+    if (!each->is_native()) add_live_cells(*each, unwound_);
+  }
   const Bytecode& bytecode = script_frame->bytecode();
   frame = script_frame;
   top = frame->registers() + bytecode.register_count;
@@ -41,7 +53,8 @@ void CallStack::clear_dead_registers() const {
   }
 }
 
-void CallStack::visit_roots(RootVisitor& visitor) const {
+void CallStack::visit_roots(RootVisitor& visitor) {
+  visitor.visit(RootGroup::Stack, "unwound", unwound_);
   Value* end = top;
   for (Frame* each = frame; each; each = each->caller) {
     visitor.visit(RootGroup::Stack, nullptr, {each->registers(), end});

@@ -2,6 +2,8 @@
 // frame's registers will be, and then that frame is pushed.
 #pragma once
 
+#include <vector>
+
 #include "heap/reservation.h"
 #include "interpreter/frame.h"
 
@@ -49,17 +51,21 @@ class CallStack {
     top = reinterpret_cast<Value*>(innermost);
     return frame = innermost->caller;
   }
-  /// Drops all the frames within `script_frame`.
+  /// Drops all the frames within `script_frame`, for an exception. What they and that frame hold
+  /// stays alive until forget_unwound(), so that if nothing catches it, a profile can still show
+  /// that.
   void unwind_to(Frame* script_frame);
+  void forget_unwound() { unwound_.clear(); }
   /// Makes roots of the next frame's first registers, without pushing it. Undo this with a Mark.
   void protect_next(size_t registers);
 
   void clear_dead_registers() const;
-  void visit_roots(RootVisitor& visitor) const;
+  void visit_roots(RootVisitor& visitor);
 
  private:
   Reservation memory_;
   Value* limit_;
+  std::vector<Value> unwound_;
 
  public:
   Frame* frame = nullptr;

@@ -87,14 +87,16 @@ void unwind(Vm& vm) {
     if (frame->is_native()) continue;
     Bytecode& bytecode = frame->bytecode();
     if (const ExceptionHandler* handler = bytecode.find_handler(frame->offset())) {
+      stack.unwind_to(frame);
       frame->registers()[handler->exception] = vm.take_exception();
       frame->pc = &bytecode.instructions[handler->target];
-      return stack.unwind_to(frame);
+      return;
     }
     if ((frame->ending & Frame::returns_to_native) != 0) {
+      stack.unwind_to(frame);
       *frame->result = Value::hole();
       frame->pc = exit_point();
-      return stack.unwind_to(frame);
+      return;
     }
   }
 }

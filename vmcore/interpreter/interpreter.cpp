@@ -35,6 +35,7 @@ void Interpreter::handle_interrupt() {
 }
 
 void Interpreter::note_throw() {
+  stack.forget_unwound();
   const Frame* thrower = script_frame();
   if (!thrower) return set_throw_site({});
   const SourcePosition position = thrower->position();
@@ -45,6 +46,7 @@ void Interpreter::prepare_for_collection(Collection collection) {
   caches.prepare_for_collection(vm_, collection);
   if (collection == Collection::Minor) return;
   stack.clear_dead_registers();
+  if (!vm_.has_exception()) stack.forget_unwound();
   scripts_.forget_dead();
 }
 

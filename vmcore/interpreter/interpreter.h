@@ -52,7 +52,7 @@ class Interpreter {
   /// Where the latest exception was thrown, or the latest syntax error found.
   const ThrowSite& throw_site() const { return throw_site_; }
   void set_throw_site(ThrowSite site) { throw_site_ = std::move(site); }
-  /// Makes the instruction being run the throw site.
+  /// For a new exception. Makes the instruction being run the throw site.
   void note_throw();
 
   ScriptRegistry& scripts() { return scripts_; }

@@ -36,6 +36,7 @@ class Vm final : private HeapOwner {
 
   // The value of the ScriptException in flight.
   void set_exception(Value value) { exception_.set(value); }
+  bool has_exception() const { return !exception_->is_hole(); }
   Local<Value> take_exception();
 
   // Recursive C++ code calls this at each level. It throws a RangeError while there is room to.

@@ -43,8 +43,8 @@ class ShellListener {
   virtual void on_sleep() {}
   virtual void on_wake() {}
 
-  // The script has asked to exit, and its frames are about to be unwound.
-  virtual void on_exit() {}
+  // The script has asked to exit, or has failed. What its frames hold is alive for the last time.
+  virtual void on_abrupt_end() {}
   // Once, however the program ends, with no script on the stack. The Vm is still usable, so this
   // may write profiles or wait for clients with Shell::sleep().
   virtual void on_end(Ending /*ending*/) {}

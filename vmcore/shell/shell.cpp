@@ -89,6 +89,7 @@ void Shell::guard(Step&& step) {
   try {
     step();
   } catch (const ScriptException&) {
+    listener_->on_abrupt_end();
     const std::string excerpt = describe_site(vm_.interpreter().throw_site());
     const auto error = vm_.take_exception();
     end(Ending::UncaughtError, failure_code);
@@ -126,6 +127,7 @@ void Shell::run_event_loop() {
   while (!outcome_) {
     run_queued_jobs();
     if (const auto rejected = take_unhandled_rejection(vm_); rejected.get() != nullptr) {
+      listener_->on_abrupt_end();
       end(Ending::UncaughtError, failure_code);
       fail(Local<Value>(vm_, rejected->result), "Unhandled promise rejection:\n");
     }
@@ -158,7 +160,7 @@ void Shell::sleep(std::optional<Clock::time_point> deadline) {
 
 void Shell::exit(int code) {
   end(Ending::Exit, code);
-  listener_->on_exit();
+  listener_->on_abrupt_end();
   throw Termination{};
 }
 
