@@ -81,6 +81,11 @@ test('runaway recursion is an error that script can catch', async (t) => {
     ['String(nest((v) => [v]))', 'RangeError'],
     ['console.dir(nest((v) => [v]), { depth: null })', 'RangeError'],
     ['RegExp("(".repeat(1e5) + ")".repeat(1e5))', 'SyntaxError'],
+    ['nest((v) => [v]).flat(Infinity)', 'RangeError'],
+    ['({ get x() { return this.x } }).x', 'RangeError'],
+    ['(function* g() { yield* g() })().next()', 'RangeError'],
+    ['Reflect.apply(...((list) => (list[2] = list))([Reflect.apply, null]))', 'RangeError'],
+    ['RegExp("a".repeat(1e7))', 'SyntaxError'],
     ['/^(?:(a)|b)*$/.test("a".repeat(2e7))', 'RangeError'],
   ]) {
     const result = await runScript(t, `${nest} try { ${code} } catch (error) { console.log(error.name) }`);
