@@ -169,8 +169,9 @@ int Shell::exit_code() { return to_int32(vm_, get(vm_, process_, "exitCode")); }
 void Shell::write(Stream stream, std::string_view text) {
   const int cause = write_all(stream, text);
   if (cause == 0 || stream == Stream::Error) return;
-  // The reader has all that it wants, as in `demovm script.js | head`.
-  if (cause == EPIPE) exit(broken_pipe_code);
+  // The reader has all that it wants, as in `demovm script.js | head`. A socket that
+  // was closed with output unread gives the second error.
+  if (cause == EPIPE || cause == ECONNRESET) exit(broken_pipe_code);
   throw_error(vm_, ErrorType::Error,
               "Cannot write to stdout: " + std::generic_category().message(cause));
 }

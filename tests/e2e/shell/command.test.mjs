@@ -1,5 +1,6 @@
 // The command line, the process object, and each way in which a program ends.
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import test from 'node:test';
 import { demovm } from '../support/paths.mjs';
 import { launch, start } from '../support/target.mjs';
@@ -93,10 +94,17 @@ test('the heap limit ends the program, whatever fills the heap', async (t) => {
 });
 
 test('a program whose reader has gone ends quietly', async (t) => {
-  const target = launch(t, 'for (;;) console.log("more")');
-  target.process.stdout.destroy();
-  assert.deepEqual(await target.exited(), { code: 141, signal: null });
-  assert.equal(target.stderr, '');
+  for (const leavesOutputUnread of [false, true]) {
+    const target = launch(t, 'console.error("began"); for (;;) console.log("more")');
+    if (leavesOutputUnread) {
+      target.process.stdout.pause();
+      await target.reports(/began/);
+      await target.until('a write to block', () => /State:\s+S/.test(readFileSync(`/proc/${target.process.pid}/status`, 'utf8')));
+    }
+    target.process.stdout.destroy();
+    assert.deepEqual(await target.exited(), { code: 141, signal: null });
+    assert.equal(target.stderr, 'began\n');
+  }
 });
 
 test('output that cannot be written is an error', async (t) => {
