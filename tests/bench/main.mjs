@@ -10,6 +10,7 @@ import { parseArgs } from 'node:util';
 import { demovm } from '../e2e/support/paths.mjs';
 import { commands } from './figures/commands.mjs';
 import { engine } from './figures/engine.mjs';
+import { hosts } from './figures/hosts.mjs';
 import { luaModule } from './figures/lua.mjs';
 import { overhead } from './figures/overhead.mjs';
 import { snapshots } from './figures/snapshots.mjs';
@@ -17,7 +18,7 @@ import { tracking } from './figures/tracking.mjs';
 import { wide } from './figures/wide.mjs';
 import { meanRows, rowsOf, table } from './report.mjs';
 
-const GROUPS = [snapshots, tracking, overhead, engine, luaModule, wide, commands];
+const GROUPS = [snapshots, tracking, overhead, engine, luaModule, hosts, commands, wide];
 const DEFAULT_PATTERN = '^(snapshot|tracking|overhead|engine|lua)/';
 
 const USAGE = `usage: scripts/bench [OPTION...] [PATTERN]
@@ -67,7 +68,7 @@ async function sample(figure, options) {
   };
   for (let run = 0; run < (figure.once ? 1 : options.runs); run++) {
     for (const { command, samples } of run % 2 ? [...sides].reverse() : sides) {
-      samples.push(await figure.measure(command, { ...sizes, run }));
+      samples.push(await figure.measure(command, { ...sizes, run, node: options.node }));
     }
   }
   return sides.map(({ samples }) => samples);
@@ -84,7 +85,7 @@ function versionOf(program) {
 
 async function runGroup(figures, means, options) {
   const peer = figures.find((figure) => figure.peer)?.peer;
-  const otherHeading = peer ? `${peer} ${versionOf(options[peer])}` : 'At a tenth of the size';
+  const peerHeading = peer && `${peer} ${versionOf(options[peer])}`;
   const sampled = new Map();
   const rows = [];
   for (const figure of figures) {
@@ -92,14 +93,14 @@ async function runGroup(figures, means, options) {
     try {
       const [ours, theirs] = await sample(figure, options);
       sampled.set(figure.name, ours);
-      rows.push(...rowsOf(figure, ours, theirs ?? sampled.get(figure.smaller)));
+      rows.push(...rowsOf(figure, { ours, theirs, smaller: sampled.get(figure.smaller) }));
     } catch (error) {
       console.error(`${figure.name} failed: ${error.message}`);
       process.exitCode = 1;
     }
   }
   rows.push(...meanRows(rows, means));
-  console.log(`${table(rows, otherHeading)}\n`);
+  console.log(`${table(rows, peerHeading)}\n`);
   return rows;
 }
 
@@ -117,8 +118,8 @@ async function main(options) {
   );
   const rows = [];
   for (const { figures, means } of groups) rows.push(...(await runGroup(figures, means, options)));
-  const judged = rows.filter(({ met }) => met !== undefined);
-  console.log(`${judged.filter(({ met }) => met).length} of ${judged.length} targets met`);
+  const verdicts = rows.flatMap(({ met, linear }) => [met, linear]).filter((met) => met !== undefined);
+  console.log(`${verdicts.filter(Boolean).length} of ${verdicts.length} targets met`);
   if (options.json) writeFileSync(options.json, JSON.stringify(rows, null, 2));
 }
 

@@ -1,23 +1,29 @@
 // What the figures share: running a workload, and measuring its time, pauses and memory.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
 import { chunkTexts } from '../e2e/support/client.mjs';
 import { INSPECT, Target } from '../e2e/support/target.mjs';
 
-const readWorkload = (name) => readFileSync(new URL(`workloads/${name}.js`, import.meta.url), 'utf8');
+export const workloadPath = (name) => fileURLToPath(new URL(`workloads/${name}`, import.meta.url));
+
+const readWorkload = (name) => readFileSync(workloadPath(`${name}.js`), 'utf8');
 
 /** One script, with the named files of workloads/. */
 export const workload = (...names) => ['clock', ...names].map(readWorkload).join('\n');
 
-/** Starts `command` on `source`, and ends it once `use` is done with it. */
-export async function withProgram(command, source, use) {
-  const target = new Target([...command, 'main.js'], { files: { 'main.js': source } });
+/** Starts a Target, and ends it once `use` is done with it. */
+export async function withTarget(command, options, use) {
+  const target = new Target(command, options);
   try {
     return await use(target);
   } finally {
     await target.stop();
   }
 }
+
+export const withProgram = (command, source, use) =>
+  withTarget([...command, 'main.js'], { files: { 'main.js': source } }, use);
 
 export function withClient(command, source, use) {
   return withProgram([...command, INSPECT], `${source}\nconsole.log('ready');`, async (target) => {
@@ -48,14 +54,21 @@ export const runTask = (client, task, depth, ms) =>
 
 export const megabytes = (target, field) => (target.procStatus(field) * 1024) / 1e6;
 
-/** What `action` costs the client's VM: { ms, pause, extraMB, residentBefore }. */
+/** The processor time of an idle program's main thread so far. */
+export const threadMs = ({ process: { pid } }) =>
+  parseInt(readFileSync(`/proc/${pid}/task/${pid}/schedstat`, 'utf8')) / 1e6;
+
+/**
+ * What `action` costs the client's VM: { ms, pause, extraMB, residentBefore }. A client has a
+ * `takePause` of its own if its VM does not run clock.js.
+ */
 export async function costOf(client, action) {
-  const { target } = client;
+  const { target, takePause = () => client.evaluate('bench.takePause()') } = client;
   writeFileSync(`/proc/${target.process.pid}/clear_refs`, '5'); // Resets the peak.
   const residentBefore = megabytes(target, 'VmRSS');
-  await client.evaluate('bench.takePause()');
+  await takePause();
   const ms = await timed(action);
-  const pause = await client.evaluate('bench.takePause()');
+  const pause = await takePause();
   return { ms, pause, extraMB: megabytes(target, 'VmHWM') - residentBefore, residentBefore };
 }
 
@@ -80,17 +93,19 @@ export async function settle(client) {
   await sleep(200);
 }
 
+const SIZES = { '10k': 0.01, '100k': 0.1, '1M': 1, '10M': 10 };
+
 /**
- * Figures called NAME/10k to NAME/10M, each of which is held against the one before.
- * `measure` gets the command and the number of objects.
+ * Figures called NAME/10k to NAME/10M, each of which is held against the one before. `measure`
+ * gets the command, the number of objects and the options. `more` adds to the figures, by size.
  */
-export function atEverySize(name, measure) {
-  const sizes = ['10k', '100k', '1M', '10M'];
+export function atEverySize(name, measure, { sizes = Object.keys(SIZES), more = {} } = {}) {
   return sizes.map((size, at) => ({
     name: `${name}/${size}`,
     once: true,
     smaller: at > 0 && `${name}/${sizes[at - 1]}`,
-    measure: (command, { objects }) => measure(command, Math.ceil((objects * 10 ** at) / 100)),
+    measure: (command, options) => measure(command, Math.ceil(options.objects * SIZES[size]), options),
+    ...more[size],
   }));
 }
 

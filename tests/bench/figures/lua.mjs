@@ -1,14 +1,9 @@
-// What the Lua module costs against plain Lua, and its snapshot against Node's.
-import { readFileSync } from 'node:fs';
-import { TAKE_SNAPSHOT } from '../../e2e/support/client.mjs';
+// What the Lua module costs a program, against plain Lua.
 import { lua, luaEnvironment } from '../../e2e/support/lua.mjs';
-import { demovm } from '../../e2e/support/paths.mjs';
-import { Target } from '../../e2e/support/target.mjs';
-import { paired, settle, timed, withClient, workload } from '../measure.mjs';
+import { paired, withTarget, workloadPath } from '../measure.mjs';
 
-const TASKS = readFileSync(new URL('../workloads/allocation.lua', import.meta.url), 'utf8');
-const TIME = 'request to reply (ms)';
-const CPU = 'processor time (ms)';
+/** How many pairs of runs each task of allocation.lua gets. */
+const TASKS = { trees: 20, records: 20, large: 6, generators: 20, luacheck: 20 };
 
 const MODES = {
   loaded: { setUp: '', atMost: 1.02 },
@@ -18,59 +13,26 @@ const MODES = {
   tracking: { setUp: '.start_timeline()', atMost: 1.5 },
 };
 
-async function withLua(source, use) {
-  const target = new Target([lua, 'main.lua'], { files: { 'main.lua': source }, env: luaEnvironment });
-  try {
-    return await use(target);
-  } finally {
-    await target.stop();
-  }
-}
+const labelOf = (task) => `${task} (x)`;
 
-const timeOf = (task, setUp) =>
-  withLua(`${TASKS}\n${setUp}\nlocal start = thread_time() tasks.${task}() print(thread_time() - start)`, async (target) =>
-    Number((await target.prints(/^(.+)\n/))[1]));
+function timeOf(task, setUp) {
+  const run = `${setUp} local start = thread_time() tasks.${task}() print(thread_time() - start)`;
+  const command = [lua, '-e', `dofile [[${workloadPath('allocation.lua')}]]`, '-e', run];
+  return withTarget(command, { env: luaEnvironment }, async (target) => Number((await target.prints(/^(.+)\n/))[1]));
+}
 
 const overhead = ([mode, { setUp, atMost }]) => ({
   name: `lua/${mode}`,
-  targets: atMost && { 'trees (x)': { atMost }, 'records (x)': { atMost } },
+  once: true,
+  targets: atMost && Object.fromEntries(Object.keys(TASKS).map((task) => [labelOf(task), { atMost }])),
   async measure(_, { stretch }) {
-    const slowdown = async (task) =>
-      (await paired(stretch(20), () => timeOf(task, ''), () => timeOf(task, `require("porthole")${setUp}`))).ratio;
-    return { 'trees (x)': await slowdown('trees'), 'records (x)': await slowdown('records') };
+    const slowdowns = {};
+    for (const [task, pairs] of Object.entries(TASKS)) {
+      const loaded = () => timeOf(task, `require("porthole")${setUp}`);
+      slowdowns[labelOf(task)] = (await paired(stretch(pairs), () => timeOf(task, ''), loaded)).ratio;
+    }
+    return slowdowns;
   },
 });
 
-function processorMs(target) {
-  const [user, system] = readFileSync(`/proc/${target.process.pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11);
-  return 10 * (Number(user) + Number(system));
-}
-
-async function costOfSnapshot(client) {
-  await settle(client);
-  client.onChunk = () => {};
-  const before = processorMs(client.target);
-  const ms = await timed(() => client.call(TAKE_SNAPSHOT));
-  return { [TIME]: ms, [CPU]: processorMs(client.target) - before };
-}
-
-const luaList = (objects) => `local porthole, Link = require 'porthole', { __name = 'Link' }
-  for i = 1, ${objects} do list = setmetatable({ value = i, next = list }, Link) end
-  porthole.listen '0' porthole.wait()`;
-
-const snapshot = {
-  name: 'lua/snapshot',
-  peer: 'node',
-  targets: { [TIME]: { timesLess: 5 } },
-  measure(command, { objects }) {
-    if (command[0] === demovm) {
-      return withLua(luaList(objects), async (target) => costOfSnapshot(await target.connect({ skipUTF8Validation: true })));
-    }
-    return withClient(command, workload('heaps'), async (client) => {
-      await client.evaluate(`bench.build('list', ${objects})`);
-      return costOfSnapshot(client);
-    });
-  },
-};
-
-export const luaModule = { figures: [...Object.entries(MODES).map(overhead), snapshot] };
+export const luaModule = { figures: Object.entries(MODES).map(overhead) };

@@ -50,6 +50,12 @@ function recurse(depth, action) {
   return depth === 0 ? action() : [recurse(depth - 1, action)][0];
 }
 
+/** Returns a function that calls `action` by the path that its first argument spells in base 16. */
+function maze() {
+  const sources = times(16, (i) => `function turn${i}(path, action) { return [path ? turns[path & 15](path >>> 4, action) : action()][0]; }`);
+  return new Function(`const turns = [${sources}]; return turns[0];`)();
+}
+
 const shapes = {
   tree: (count) => branch(0, count / 2, {}),
   list(count) {
@@ -79,6 +85,11 @@ const shapes = {
     }),
   // Built at every depth down to 5,000 frames.
   recursion: (count) => times(50, (i) => recurse(100 * (i + 1), () => shapes.list(count / 50))),
+  // Each hundred objects are made on a stack of their own.
+  stacks(count) {
+    const walk = maze();
+    return times(count / 100, (i) => walk(Math.imul(i + 1, 0x9e3779b1) >>> 0, () => shapes.map(100)));
+  },
   generators: (count) =>
     times(count / 3, (i) => {
       const generator = suspended(new Link(i, null));
