@@ -140,7 +140,7 @@ void HeapSnapshotReader::read_section(std::string_view key, JsonScanner& json) {
     (this->*read)(json);
     return;
   }
-  json.raw_value();
+  json.skip_value();
 }
 
 void HeapSnapshotReader::read_nodes(JsonScanner& json) {
@@ -245,10 +245,10 @@ void HeapSnapshotReader::read_trace_tree(JsonScanner& json) {
 }
 
 void HeapSnapshotReader::read_strings(JsonScanner& json) {
-  for (bool has_item = json.enter('[', ']'); has_item; has_item = json.more(']')) {
+  json.for_each_item([&] {
     json.append_string(snapshot_.text);
     snapshot_.string_starts.push_back(snapshot_.text.size());
-  }
+  });
 }
 
 void HeapSnapshotReader::check_strings() const {

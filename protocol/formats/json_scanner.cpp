@@ -1,6 +1,7 @@
 #include "formats/json_scanner.h"
 
 #include <charconv>
+#include <cmath>
 #include <cstring>
 
 #include "cdp/wtf8.h"
@@ -12,6 +13,9 @@ constexpr std::size_t buffer_size = 64 * 1024;
 constexpr std::ptrdiff_t max_digits = 18;
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
+bool is_in_number(char c) {
+  return is_digit(c) || c == '-' || c == '+' || c == '.' || c == 'e' || c == 'E';
+}
 bool is_space(char c) { return c == ' ' || c == '\n' || c == '\r' || c == '\t'; }
 
 }  // namespace
@@ -65,6 +69,32 @@ void JsonScanner::fail(std::string_view expected) const {
   throw FormatError("expected " + std::string(expected) + " at byte " + std::to_string(offset()));
 }
 
+std::string_view JsonScanner::key(std::string& storage) {
+  read_string(storage);
+  expect(':');
+  return storage;
+}
+
+std::int64_t JsonScanner::number(std::int64_t min, std::int64_t max) {
+  char text[64];
+  char* end = text;
+  for (peek(); is_in_number(peek_byte()) && end != std::end(text);) *end++ = *next_++;
+  std::int64_t whole = 0;
+  if (const auto [rest, error] = std::from_chars(text, end, whole);
+      error == std::errc() && rest == end && min <= whole && whole <= max) {
+    return whole;
+  }
+  double value = 0;
+  const auto [rest, error] = std::from_chars(text, end, value);
+  if (error == std::errc::invalid_argument || rest != end) fail("a number");
+  value = std::round(value);
+  if (error != std::errc() || value < static_cast<double>(min) ||
+      value > static_cast<double>(max)) {
+    fail("a number from " + std::to_string(min) + " to " + std::to_string(max));
+  }
+  return static_cast<std::int64_t>(value);
+}
+
 std::uint64_t JsonScanner::integer() {
   const bool is_negative = accept('-');
   if (!is_digit(peek_byte())) fail("a whole number");
@@ -112,18 +142,25 @@ char16_t JsonScanner::take_escape() {
   return unit;
 }
 
+void JsonScanner::append_escapes(std::string& out) {
+  std::u16string units;  // Taken together, so that surrogates find their partners.
+  while (peek_byte() == '\\') {
+    ++next_;
+    const char16_t unit = take_escape();
+    if (unit < 0x80 && units.empty()) {
+      out += static_cast<char>(unit);
+    } else {
+      units += unit;
+    }
+  }
+  if (!units.empty()) cdp::append_utf16(out, units);
+}
+
 void JsonScanner::append_string(std::string& out) {
   expect('"');
-  while (true) {
-    const char c = peek_byte();
-    if (c == '"') break;
+  for (char c = peek_byte(); c != '"'; c = peek_byte()) {
     if (c == '\\') {
-      std::u16string units;  // Taken together, so that surrogates find their partners.
-      while (peek_byte() == '\\') {
-        ++next_;
-        units += take_escape();
-      }
-      cdp::append_utf16(out, units);
+      append_escapes(out);
     } else {
       const std::size_t size = std::strcspn(next_, "\"\\");
       if (size == 0) fail("text, not a zero byte,");
@@ -134,25 +171,32 @@ void JsonScanner::append_string(std::string& out) {
   ++next_;
 }
 
-std::string JsonScanner::raw_value() {
-  std::string text;
-  std::size_t depth = 0;
+void JsonScanner::skip_value(std::string* copy, std::size_t depth) {
+  const auto is_end = [](char c) { return c == ',' || c == '}' || c == ']'; };
+  if (is_end(peek()) && depth == 0) fail("a value");
   bool is_in_string = false;
-  for (char c = peek(); is_in_string || depth > 0 || (c != ',' && c != '}' && c != ']');
-       c = peek_byte()) {
-    text += take_byte();
-    if (c == '"') {
-      is_in_string = !is_in_string;
-    } else if (is_in_string) {
-      if (c == '\\') text += take_byte();
-    } else if (c == '{' || c == '[') {
-      ++depth;
-    } else if (c == '}' || c == ']') {
-      --depth;
+  bool is_escaped = false;
+  do {
+    peek_byte();
+    const char* at = next_;
+    for (; at != end_; ++at) {
+      const char c = *at;
+      if (is_in_string) {
+        is_in_string = c != '"' || is_escaped;
+        is_escaped = c == '\\' && !is_escaped;
+      } else if (c == '"') {
+        is_in_string = true;
+      } else if (c == '{' || c == '[') {
+        ++depth;
+      } else if (depth == 0 && is_end(c)) {
+        break;
+      } else if (c == '}' || c == ']') {
+        --depth;
+      }
     }
-  }
-  if (text.empty()) fail("a value");
-  return text;
+    if (copy != nullptr) copy->append(next_, at - next_);
+    next_ = at;
+  } while (next_ == end_);
 }
 
 }  // namespace porthole::formats

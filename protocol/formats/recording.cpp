@@ -1,59 +1,94 @@
 #include "formats/recording.h"
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 
-#include "cdp/json_writer.h"
 #include "formats/heap_snapshot_reader.h"
 #include "formats/json_fields.h"
-#include "formats/profile_readers.h"
+#include "formats/profile_reader.h"
 
 namespace porthole::formats {
 namespace {
-
-/// A top-level member that is kept as text until it is known what kind of file this is.
-struct Member {
-  std::string key;
-  std::string text;
-  std::uint64_t offset;
-};
 
 [[noreturn]] void wrong_kind(std::string_view what) {
   throw FormatError("it is " + std::string(what) + ", not a heap snapshot or a profile");
 }
 
-HeapSnapshotReader start_snapshot(JsonScanner& json, std::vector<Member>& earlier) {
-  HeapSnapshotReader reader(parse_field(json.raw_value(), "snapshot").root());
-  // V8 puts the header first, but a tool that sorts keys does not.
-  for (Member& member : earlier) {
-    const std::string text = std::move(member.text) + '}';
-    MemorySource source(text);
-    JsonScanner section(source, member.offset);
-    reader.read_section(member.key, section);
-    section.expect('}');
-  }
-  return reader;
-}
+/// Hands each member to the reader of the kind of file that it belongs to.
+class RecordingReader {
+ public:
+  explicit RecordingReader(JsonScanner& json) : json_(json) {}
 
-Recording read_profile(std::vector<Member>& members) {
-  std::string text;
-  cdp::JsonWriter writer(text);
-  writer.begin_object();
-  for (Member& member : members) {
-    writer.key(member.key);
-    writer.raw(std::exchange(member.text, {}));
+  void read_member(std::string_view key) {
+    // A script may well save the protocol's reply as it came.
+    if (key == "result" && json_.peek() == '{') {
+      json_.for_each_member([&](std::string_view inner) { read_in_result(inner); });
+    } else {
+      read_in_result(key);
+    }
   }
-  writer.end_object();
-  const cdp::JsonDocument document = parse_field(text, "profile");
 
-  // A script may well save the protocol's reply as it came.
-  cdp::JsonValue json = document.root();
-  for (const char* wrapper : {"result", "profile"}) json = json.find(wrapper).value_or(json);
-  if (json.find("head")) return read_heap_profile(json);
-  if (json.find("nodes") && json.find("startTime")) return read_cpu_profile(json);
-  if (json.find("nodes") && json.find("edges")) throw FormatError("\"snapshot\" is missing");
-  wrong_kind(json.find("traceEvents") ? "a Chrome trace" : "JSON of some other kind");
-}
+  Recording finish() && {
+    if (snapshot_) return std::move(*snapshot_).finish();
+    if (profile_.is_heap_profile()) return std::move(profile_).finish_heap_profile();
+    if (profile_.is_cpu_profile()) return std::move(profile_).finish_cpu_profile();
+    if (has_kept("nodes") && has_kept("edges")) throw FormatError("\"snapshot\" is missing");
+    wrong_kind("JSON of some other kind");
+  }
+
+ private:
+  /// V8 puts a snapshot's header first, but a tool that sorts keys does not.
+  struct KeptMember {
+    std::string key;
+    std::string text;
+    std::uint64_t offset;
+  };
+
+  void read_in_result(std::string_view key) {
+    if (key == "profile" && json_.peek() == '{') {
+      json_.for_each_member([&](std::string_view inner) { read_section(inner); });
+    } else {
+      read_section(key);
+    }
+  }
+
+  void read_section(std::string_view key) {
+    if (snapshot_) return snapshot_->read_section(key, json_);
+    if (key == "snapshot") return start_snapshot();
+    if (key == "traceEvents") wrong_kind("a Chrome trace");
+    if (profile_.read_member(key, json_)) return;
+
+    const bool is_entered = key == "nodes" && json_.accept('[');
+    if (json_.peek() == '{' && is_entered) return profile_.read_cpu_nodes(json_);
+    KeptMember member{std::string(key), is_entered ? "[" : "", json_.offset()};
+    member.offset -= member.text.size();
+    json_.skip_value(&member.text, is_entered ? 1 : 0);
+    kept_.push_back(std::move(member));
+  }
+
+  void start_snapshot() {
+    std::string header;
+    json_.skip_value(&header);
+    HeapSnapshotReader& reader = snapshot_.emplace(parse_field(header, "snapshot").root());
+    for (KeptMember& member : kept_) {
+      const std::string text = std::move(member.text) + '}';
+      MemorySource source(text);
+      JsonScanner section(source, member.offset);
+      reader.read_section(member.key, section);
+      section.expect('}');
+    }
+  }
+
+  bool has_kept(std::string_view key) const {
+    return std::ranges::count(kept_, key, &KeptMember::key) > 0;
+  }
+
+  JsonScanner& json_;
+  std::optional<HeapSnapshotReader> snapshot_;
+  ProfileReader profile_;
+  std::vector<KeptMember> kept_;
+};
 
 }  // namespace
 
@@ -62,25 +97,10 @@ Recording read_recording(ByteSource& source) {
   if (json.at_end()) throw FormatError("it is empty");
   if (json.peek() != '{') wrong_kind("something other than a JSON object");
 
-  std::vector<Member> members;
-  std::optional<HeapSnapshotReader> snapshot;
-  for (bool has_member = json.enter('{', '}'); has_member; has_member = json.more('}')) {
-    std::string key;
-    json.append_string(key);
-    json.expect(':');
-    if (snapshot) {
-      snapshot->read_section(key, json);
-    } else if (key == "snapshot") {
-      snapshot = start_snapshot(json, members);
-    } else {
-      json.peek();
-      const std::uint64_t offset = json.offset();
-      members.push_back({std::move(key), json.raw_value(), offset});
-    }
-  }
+  RecordingReader reader(json);
+  json.for_each_member([&](std::string_view key) { reader.read_member(key); });
   if (!json.at_end()) json.fail("the end of the file");
-  if (snapshot) return std::move(*snapshot).finish();
-  return read_profile(members);
+  return std::move(reader).finish();
 }
 
 }  // namespace porthole::formats

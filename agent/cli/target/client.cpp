@@ -5,22 +5,13 @@
 #include <algorithm>
 #include <utility>
 
-#include "formats/json_fields.h"
-
 namespace porthole::cli {
 namespace {
 
-using formats::as_string;
-using formats::field;
 using std::chrono::milliseconds;
 
 constexpr milliseconds poll_interval{100};
 constexpr std::size_t max_unreleased_messages = 100;
-
-std::string_view event_name(cdp::JsonValue message) {
-  const auto method = message.find("method");
-  return method ? as_string(*method, "method") : "";
-}
 
 [[noreturn]] void no_answer(std::string_view method) {
   throw std::runtime_error(fmt::format("the target does not answer {}", method));
@@ -36,42 +27,40 @@ Client::RequestId Client::send(std::string_view method, std::string_view params)
   return last_request_;
 }
 
-std::optional<cdp::JsonDocument> Client::poll() { return poll(poll_interval); }
+std::optional<Message> Client::poll() { return poll(poll_interval); }
 
-std::optional<cdp::JsonDocument> Client::poll(milliseconds timeout) {
+std::optional<Message> Client::poll(milliseconds timeout) {
   const auto text = socket_.receive(timeout);
-  if (socket_.interrupt_count() > 1) throw std::runtime_error("interrupted; nothing was saved");
+  if (socket_.interrupt_count() > 1)
+    throw std::runtime_error("interrupted; the recording is abandoned");
   if (!text) return std::nullopt;
-  cdp::JsonDocument message = formats::parse_field(*text, "the target's message");
-  const std::string_view event = event_name(message.root());
-  has_program_ended_ |= event == end_event_;
-  if (event == "Runtime.consoleAPICalled" && ++unreleased_messages_ == max_unreleased_messages) {
+  Message message = Message::parse(*text);
+  has_program_ended_ |= message.event == end_event_;
+  if (message.event == "Runtime.consoleAPICalled" &&
+      ++unreleased_messages_ == max_unreleased_messages) {
     release_logged_objects();
   }
   return message;
 }
 
-bool Client::is_reply(cdp::JsonValue message, RequestId request, std::string_view method) {
-  const auto id = message.find("id");
-  if (!id || id->integer() != request) return false;
-  if (const auto error = message.find("error")) {
-    throw Refusal(fmt::format("the target refused {}: {}", method,
-                              as_string(field(*error, "message"), "message")));
-  }
+bool Client::is_reply(const Message& message, RequestId request, std::string_view method) {
+  if (message.id != request) return false;
+  if (message.error)
+    throw Refusal(fmt::format("the target refused {}: {}", method, *message.error));
   return true;
 }
 
-std::optional<cdp::JsonDocument> Client::try_call(std::string_view method, std::string_view params,
-                                                  Clock::duration timeout) {
+std::optional<Message> Client::try_call(std::string_view method, std::string_view params,
+                                        Clock::duration timeout) {
   const RequestId request = send(method, params);
   for (const auto deadline = Clock::now() + timeout; Clock::now() < deadline;) {
     auto message = poll();
-    if (message && is_reply(message->root(), request, method)) return message;
+    if (message && is_reply(*message, request, method)) return message;
   }
   return std::nullopt;
 }
 
-cdp::JsonDocument Client::call(std::string_view method, std::string_view params) {
+Message Client::call(std::string_view method, std::string_view params) {
   auto reply = try_call(method, params, patience);
   if (!reply) no_answer(method);
   return std::move(*reply);
@@ -123,18 +112,16 @@ std::size_t SnapshotStream::read(std::span<char> buffer) {
 
 void SnapshotStream::receive() {
   const auto deadline = Client::Clock::now() + Client::patience;
-  while (!(message_ = client_.poll())) {
+  std::optional<Message> message;
+  while (!(message = client_.poll())) {
     if (Client::Clock::now() > deadline) no_answer(method_);
   }
-  const cdp::JsonValue message = message_->root();
-  is_complete_ = Client::is_reply(message, request_, method_);
-  const std::string_view event = event_name(message);
-  if (event == "HeapProfiler.addHeapSnapshotChunk") {
-    chunk_ = formats::MemorySource(as_string(field(field(message, "params"), "chunk"), "chunk"));
-  } else if (event == "HeapProfiler.reportHeapSnapshotProgress" && progress_ != nullptr) {
-    const cdp::JsonValue params = field(message, "params");
-    progress_->update(formats::integer_field<std::int64_t>(params, "done"),
-                      formats::integer_field<std::int64_t>(params, "total"));
+  is_complete_ = Client::is_reply(*message, request_, method_);
+  if (message->event == "HeapProfiler.addHeapSnapshotChunk") {
+    chunk_text_ = std::move(message->chunk);
+    chunk_ = formats::MemorySource(chunk_text_);
+  } else if (message->event == "HeapProfiler.reportHeapSnapshotProgress" && progress_ != nullptr) {
+    progress_->update(message->done, message->total);
   }
 }
 

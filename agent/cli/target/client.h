@@ -8,8 +8,8 @@
 #include <string>
 #include <string_view>
 
-#include "cdp/json_document.h"
 #include "cli/io/progress.h"
+#include "cli/target/message.h"
 #include "cli/target/web_socket.h"
 #include "formats/byte_source.h"
 
@@ -21,6 +21,7 @@ class Refusal : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// The views in a Message that it returns are valid until the next one is awaited.
 class Client {
  public:
   using Clock = std::chrono::steady_clock;
@@ -33,15 +34,15 @@ class Client {
 
   /// Sends a request without waiting. `params` is a JSON object.
   RequestId send(std::string_view method, std::string_view params = "{}");
-  /// Returns the whole reply, or nothing after `timeout`. Throws Refusal.
-  std::optional<cdp::JsonDocument> try_call(std::string_view method, std::string_view params,
-                                            Clock::duration timeout);
-  cdp::JsonDocument call(std::string_view method, std::string_view params = "{}");
+  /// Returns the reply, or nothing after `timeout`. Throws Refusal.
+  std::optional<Message> try_call(std::string_view method, std::string_view params,
+                                  Clock::duration timeout);
+  Message call(std::string_view method, std::string_view params = "{}");
 
   /// The next message, or nothing if none comes very soon.
-  std::optional<cdp::JsonDocument> poll();
+  std::optional<Message> poll();
   /// Whether a message is the reply to a request. Throws Refusal if that is an error.
-  static bool is_reply(cdp::JsonValue message, RequestId request, std::string_view method);
+  static bool is_reply(const Message& message, RequestId request, std::string_view method);
 
   /// Starts a program that waits for a debugger, and watches for its end.
   void let_run();
@@ -57,7 +58,7 @@ class Client {
   bool is_interrupted() const { return socket_.interrupt_count() > 0; }
 
  private:
-  std::optional<cdp::JsonDocument> poll(std::chrono::milliseconds timeout);
+  std::optional<Message> poll(std::chrono::milliseconds timeout);
 
   WebSocket socket_;
   RequestId last_request_ = 0;
@@ -82,8 +83,8 @@ class SnapshotStream final : public formats::ByteSource {
   std::string method_;
   Client::RequestId request_;
   Progress* progress_;
-  std::optional<cdp::JsonDocument> message_;
-  formats::MemorySource chunk_{""};  // In `message_`.
+  std::string chunk_text_;
+  formats::MemorySource chunk_{""};
   bool is_complete_ = false;
 };
 

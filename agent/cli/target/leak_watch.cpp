@@ -98,7 +98,8 @@ void run_round(Client& client, std::string_view params) {
         fmt::format("--run did not finish in {} s; if its promise never settles, write `void EXPR`",
                     evaluation_timeout.count()));
   }
-  const cdp::JsonValue result = formats::field(reply->root(), "result");
+  const cdp::JsonDocument document = formats::parse_field(reply->result, "result");
+  const cdp::JsonValue result = document.root();
   if (const auto details = result.find("exceptionDetails")) {
     throw std::runtime_error("--run threw " + describe_exception(*details));
   }

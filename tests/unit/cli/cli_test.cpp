@@ -5,6 +5,7 @@
 #include "cli/io/text.h"
 #include "cli/io/units.h"
 #include "cli/target/address.h"
+#include "cli/target/message.h"
 #include "cli/target/round_plan.h"
 
 namespace porthole::cli {
@@ -63,6 +64,22 @@ TEST_CASE("targets") {
   CHECK(parts("ws+unix:///run/a:/id") == "||/run/a|/id");
   CHECK_THROWS_WITH(parts(GENERATE("", "app.js", "host:", "host:70000", "unix:", "wss://a:1")),
                     Catch::Contains("is not a target"));
+}
+
+TEST_CASE("a message is read whatever the order of its members") {
+  const Message reply = Message::parse(R"({"result":{"a":"}","profile":{"id":[1]}},"id":7})");
+  CHECK(reply.id == 7);
+  CHECK(reply.result == R"({"a":"}","profile":{"id":[1]}})");
+  CHECK(reply.profile == R"({"id":[1]})");
+  CHECK(Message::parse(R"({"error":{"code":-1,"message":"no"},"id":1})").error == "no");
+
+  const Message event =
+      Message::parse(R"({"params":{"id":1,"chunk":"\"\\\n\u00e9"},"method":"m"})");
+  CHECK_FALSE(event.id);
+  CHECK(event.event == "m");
+  CHECK(event.chunk == "\"\\\n\u00e9");
+  CHECK_THROWS_WITH(Message::parse(GENERATE("", "[]", R"({"id":"x"})", R"({"params":{)")),
+                    Catch::Contains("cannot read the target's message"));
 }
 
 TEST_CASE("stretches grow until they cost too much") {

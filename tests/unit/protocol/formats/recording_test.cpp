@@ -61,6 +61,10 @@ const CpuProfile cpu_profile{.frames = {{"(root)"}, {"f", "/app.js", 4, 2, 3}},
                              .start_us = 1000,
                              .end_us = 2000};
 
+const HeapProfile heap_profile{.frames = cpu_profile.frames,
+                               .nodes = {{0, 0, 0}, {1, 0, 8}, {1, 1, 16}, {0, 0, 32}},
+                               .samples = {{2, 16, 1}}};
+
 TEST_CASE("a snapshot is read through its own meta, in any order and any pieces") {
   const std::string sorted = '{' + std::string(sections) + ",\r\n" + std::string(header) + "}\n";
   const auto snapshot =
@@ -80,7 +84,7 @@ TEST_CASE("a snapshot is read through its own meta, in any order and any pieces"
 }
 
 TEST_CASE("a file that is cut off anywhere says so") {
-  const std::string text = GENERATE(snapshot_text(), written(cpu_profile));
+  const std::string text = GENERATE(snapshot_text(), written(cpu_profile), written(heap_profile));
   for (std::size_t size = 1; size < text.size(); ++size) {
     REQUIRE_THROWS_WITH(read(text.substr(0, size)), Contains("cut off"));
   }
@@ -115,12 +119,27 @@ TEST_CASE("a file of another kind is named as such") {
 
 TEST_CASE("profiles come back as they were written, bare or in their reply") {
   const std::string cpu = written(cpu_profile);
-  CHECK(written(std::get<CpuProfile>(read(cpu))) == cpu);
+  const std::size_t step = GENERATE(1, 7, 4096);
+  CHECK(written(std::get<CpuProfile>(read(cpu, step))) == cpu);
+  CHECK(written(std::get<HeapProfile>(read(written(heap_profile), step))) == written(heap_profile));
+  CHECK(written(std::get<CpuProfile>(read(R"({"id":1,"result":{"profile":)" + cpu + "}}"))) == cpu);
   CHECK(written(std::get<CpuProfile>(read(R"({"profile":)" + cpu + "}"))) == cpu);
 
   HeapProfile deep{.frames = cpu_profile.frames, .nodes = {{}}, .samples = {{2, 64, 1}}};
   for (std::uint32_t parent = 0; parent < 5000; ++parent) deep.nodes.push_back({1, parent, 64});
   CHECK(written(std::get<HeapProfile>(read(written(deep)))) == written(deep));
+}
+
+TEST_CASE("a profile may have numbers in any notation, and members that are unknown") {
+  const auto [from, to] = GENERATE(table<const char*, const char*>({
+      {"1000,", "1e3,"},
+      {"1000,", "999.75 ,"},
+      {R"("scriptId":"4")", R"("scriptId":4)"},
+      {R"("hitCount")", R"("a":[{"id":"]}\\\"\\"}],"b":null,"hitCount")"},
+      {R"("url")", R"("children":{},"\u0075rl")"},
+  }));
+  const std::string cpu = written(cpu_profile);
+  CHECK(written(std::get<CpuProfile>(read(replaced(cpu, from, to), GENERATE(1, 4096)))) == cpu);
 }
 
 TEST_CASE("an inconsistent CPU profile names the cause") {
@@ -129,6 +148,12 @@ TEST_CASE("an inconsistent CPU profile names the cause") {
       {"\"children\":[3]", "\"children\":[]", "not below its root"},
       {"\"samples\":[2", "\"samples\":[9", "no node 9"},
       {"\"samples\":[2,", "\"samples\":[", "differ in length"},
+      {"\"id\":3", "\"id\":2", "two nodes have id 2"},
+      {"\"id\":3", "\"id\":-3", "expected a number from 0"},
+      {"\"id\":3", "\"id\":1e999", "expected a number from 0"},
+      {"\"id\":3", "\"id\":null", "expected a number at byte"},
+      {"\"callFrame\"", "\"frame\"", "\"callFrame\" is missing"},
+      {"\"startTime\"", "\"head\":{},\"startTime\"", "two trees"},
       {"\"endTime\"", "\"end\"", "\"endTime\" is missing"},
   }));
   CHECK_THROWS_WITH(read(replaced(written(cpu_profile), from, to)), Contains(cause));
