@@ -14,8 +14,8 @@ using ByteSink = std::function<void(std::string_view)>;
 /// file it under `start`, in nanoseconds since 1970.
 void write_pprof(const StackProfile& profile, std::uint64_t start, const ByteSink& write);
 
-/// A line of "outer;inner amount" for each stack, as flamegraph.pl and speedscope read. Each
-/// comes without its line end.
-void write_folded(const StackProfile& profile, const ByteSink& write_line);
+/// A line of "outer;inner amount" for each stack, as flamegraph.pl and speedscope read. The
+/// text is safe to show in a terminal.
+void write_folded(const StackProfile& profile, const ByteSink& write);
 
 }  // namespace porthole::analysis

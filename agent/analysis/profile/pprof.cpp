@@ -1,7 +1,7 @@
 // pprof's format. The field numbers are those of profile.proto in github.com/google/pprof.
 #include <algorithm>
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <limits>
-#include <map>
 
 #include "analysis/profile/exports.h"
 #include "cdp/wtf8.h"
@@ -146,8 +146,8 @@ class PprofWriter {
 
   const StackProfile& profile_;
   const ByteSink& write_;
-  std::map<std::string, std::uint64_t> strings_;
-  std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint64_t> locations_;
+  boost::unordered_flat_map<std::string, std::uint64_t> strings_;
+  boost::unordered_flat_map<std::pair<std::uint32_t, std::uint32_t>, std::uint64_t> locations_;
 };
 
 }  // namespace

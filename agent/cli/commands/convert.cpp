@@ -10,7 +10,6 @@
 #include "cli/commands/commands.h"
 #include "cli/commands/report.h"
 #include "cli/io/output_file.h"
-#include "cli/io/text.h"
 
 namespace porthole::cli {
 namespace {
@@ -52,11 +51,11 @@ void run(const Options& options) {
 
   const bool is_folded = wants_folded(options);
   OutputFile output(options.output, is_folded ? Compression::ByExtension : Compression::Gzip);
+  const auto write = [&](std::string_view bytes) { output.write(bytes); };
   if (is_folded) {
-    write_folded(profile, [&](std::string_view line) { output.write(printable(line) + '\n'); });
+    write_folded(profile, write);
   } else {
-    write_pprof(profile, start_time(options.file, profile),
-                [&](std::string_view bytes) { output.write(bytes); });
+    write_pprof(profile, start_time(options.file, profile), write);
   }
   output.commit();
 }

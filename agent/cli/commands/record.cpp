@@ -7,7 +7,6 @@
 #include "cli/io/text.h"
 #include "cli/io/units.h"
 #include "cli/target/client.h"
-#include "formats/json_fields.h"
 
 namespace porthole::cli {
 namespace {
@@ -94,11 +93,9 @@ class Recorder {
   }
 
   void write_profile(std::string_view method, OutputFile& file) {
-    const cdp::JsonDocument reply = client_.call(method);
-    std::string text;
-    cdp::JsonWriter json(text);
-    formats::field(formats::field(reply.root(), "result"), "profile").write(json);
-    file.write(text);
+    const Message reply = client_.call(method);
+    if (reply.profile.empty()) throw std::runtime_error("the target sent no profile");
+    file.write(reply.profile);
   }
 
   const Options& options_;
@@ -111,8 +108,9 @@ void check(const Options& options) {
   }
   if (options.baseline.empty()) return;
   if (options.kind != "snapshot") throw std::runtime_error("--baseline is for snapshot");
-  if (options.baseline == options.output)
+  if (options.baseline == options.output || is_same_file(options.baseline, options.output)) {
     throw std::runtime_error("--baseline needs a file of its own");
+  }
 }
 
 }  // namespace

@@ -9,6 +9,21 @@
 
 namespace porthole::cli {
 
+bool is_same_file(const std::string& first, const std::string& second) {
+  if (first == "-" || second == "-") return false;
+  const auto resolved = [](const std::string& path) {
+    std::error_code ignored;
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
+  };
+  return !resolved(first).empty() && resolved(first) == resolved(second);
+}
+
+void refuse_to_replace(const std::string& input, const std::string& output) {
+  if (is_same_file(input, output)) {
+    throw std::runtime_error("writing " + output + " would replace the input");
+  }
+}
+
 OutputFile::OutputFile(const std::string& path, Compression compression)
     : file_(path == "-" ? nullptr : std::make_unique<formats::AtomicFile>(path)),
       stream_(nullptr, gzclose) {
@@ -30,13 +45,6 @@ void OutputFile::commit() {
 void OutputFile::fail() const {
   if (file_) file_->fail();
   throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
-}
-
-void refuse_to_replace(const std::string& input, const std::string& output) {
-  std::error_code missing;
-  if (std::filesystem::equivalent(input, output, missing)) {
-    throw std::runtime_error("writing " + output + " would replace the input");
-  }
 }
 
 }  // namespace porthole::cli

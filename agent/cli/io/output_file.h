@@ -14,6 +14,11 @@ namespace porthole::cli {
 
 enum class Compression { ByExtension, Gzip };
 
+/// Whether two paths lead to one file, which need not exist yet. "-" is no file.
+bool is_same_file(const std::string& first, const std::string& second);
+/// Throws if they are.
+void refuse_to_replace(const std::string& input, const std::string& output);
+
 /// "-" is standard output. Every failure is a std::system_error that names the file.
 class OutputFile {
  public:
@@ -33,8 +38,5 @@ class OutputFile {
   std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> stream_;
   std::uint64_t bytes_written_ = 0;
 };
-
-/// Throws if the two paths name one file.
-void refuse_to_replace(const std::string& input, const std::string& output);
 
 }  // namespace porthole::cli

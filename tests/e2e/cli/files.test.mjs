@@ -1,7 +1,7 @@
 // The reports on files as people save them, and on files that are wrong.
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { readFileSync, symlinkSync } from 'node:fs';
+import { relative, resolve } from 'node:path';
 import { test } from 'node:test';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { assertFails, output, report } from '../support/cli.mjs';
@@ -29,7 +29,9 @@ function decode(bytes) {
 for (const ending of ['heapsnapshot', 'cpuprofile', 'heapprofile']) {
   test(`a .${ending} reads the same however it was saved`, async (t) => {
     const text = textOf(ending);
-    const sorted = Object.fromEntries(Object.entries(JSON.parse(text)).sort(([a], [b]) => a.localeCompare(b)));
+    const sortKeys = (_, value) =>
+      value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => a.localeCompare(b))) : value;
+    const sorted = JSON.parse(text, sortKeys);
     const indented = `\ufeff${JSON.stringify(sorted, null, 2).replaceAll('\n', '\r\n')}\r\n`;
     const expected = await output('summary', sample(ending));
     for (const contents of [indented, gzipSync(text), gzipSync(indented)]) {
@@ -49,7 +51,6 @@ test('a file that cannot be used is named, with the cause', async (t) => {
   await assertFails(['why', sample('heapsnapshot'), 'NEXT'], /no object of class 'NEXT'; it has {next}/);
   await assertFails(['why', sample('heapsnapshot'), '@2'], /has no object @2/);
   const copy = saved(t, textOf('cpuprofile'));
-  for (const command of ['convert', 'ticks']) await assertFails([command, copy, '-o', copy], /would replace the input/);
   await assertFails(['convert', copy, '-o', '/dev/full'], /No space left/);
 });
 
@@ -57,6 +58,17 @@ test('a typing mistake is named', async () => {
   await assertFails(['sumary', sample('cpuprofile')], /unknown command 'sumary'/);
   await assertFails(['summary', sample('cpuprofile'), '--tpo', '3'], /unexpected argument '--tpo'/);
   await assertFails(['--verison'], /unexpected argument '--verison'/);
+});
+
+test('no command writes over a file that it needs, however that is spelt', async (t) => {
+  const path = saved(t, 'precious');
+  symlinkSync(path, `${path}-link`);
+  for (const alias of [path, relative('.', path), `${path}-link`]) {
+    for (const command of ['convert', 'ticks']) await assertFails([command, path, '-o', alias], /would replace the input/);
+    await assertFails(['record', 'snapshot', 'unix:none', '--baseline', path, '-o', alias], /a file of its own/);
+  }
+  await assertFails(['record', 'snapshot', 'unix:none', '--baseline', 'new', '-o', './new'], /a file of its own/);
+  assert.equal(readFileSync(path, 'utf8'), 'precious');
 });
 
 test('text from a heap cannot reach the terminal as an escape', async (t) => {
@@ -86,7 +98,7 @@ test('pprof output has the samples, their lines and their units', async (t) => {
 });
 
 test('each subcommand has help with examples, and a wrong use is an error', async () => {
-  for (const name of ['leaks', 'record', 'summary', 'diff', 'why', 'convert']) {
+  for (const name of ['leaks', 'record', 'summary', 'diff', 'why', 'convert', 'ticks']) {
     assert.match(await output(name, '--help'), new RegExp(`Examples:[^]*\n  porthole ${name} `));
     await assertFails([name], /is required/);
   }

@@ -31,11 +31,12 @@ TEST_CASE("a sample lasts until the next, in order of time, and recursion counts
 }
 
 TEST_CASE("folded stacks keep their separators to themselves") {
-  std::vector<std::string> lines;
-  write_folded(example(), [&](std::string_view line) { lines.emplace_back(line); });
-  CHECK(lines == std::vector<std::string>{"main (app.js:1);walk (app.js:10) 10",
-                                          "main (app.js:1);walk (app.js:10);walk (app.js:10) 60",
-                                          "main (app.js:1);a:b ;walk (app.js:10) 30"});
+  std::string text;
+  write_folded(example(), [&](std::string_view bytes) { text += bytes; });
+  CHECK(text ==
+        "main (app.js:1);walk (app.js:10) 10\n"
+        "main (app.js:1);walk (app.js:10);walk (app.js:10) 60\n"
+        "main (app.js:1);a:b ;walk (app.js:10) 30\n");
 }
 
 }  // namespace
