@@ -46,6 +46,7 @@ formats::HeapProfile AllocationSampling::profile() {
 }
 
 void AllocationSampling::add(Address address, double estimated_bytes, StackId stack) {
+  addresses_.insert(address);
   // A bump allocator's new object is mostly the highest.
   live_.insert_or_assign(live_.end(), address, Sample{estimated_bytes, ++last_ordinal_, stack});
   if (live_.size() + freed_.size() >= heap_.limits_.heap_samples) {
@@ -63,6 +64,7 @@ void AllocationSampling::collected(Collection collection, std::span<const Addres
     auto entry = live_.lower_bound(range.begin);
     while (entry != live_.end() && entry->first < range.end) {
       addresses.push_back(entry->first);
+      addresses_.erase(entry->first);
       entries.push_back(live_.extract(entry++));
     }
   }
@@ -71,21 +73,24 @@ void AllocationSampling::collected(Collection collection, std::span<const Addres
     if (addresses[i] == Address::Null) {
       freed(entries[i].mapped(), collection);
     } else {
+      addresses_.insert(addresses[i]);
       entries[i].key() = addresses[i];
       live_.insert(std::move(entries[i]));
     }
   }
 }
 
-void AllocationSampling::died(Address address) {
-  if (const auto entry = live_.extract(address)) freed(entry.mapped(), Collection::Full);
+void AllocationSampling::remove(Address address) {
+  addresses_.erase(address);
+  freed(live_.extract(address).mapped(), Collection::Full);
 }
 
 void AllocationSampling::moved(Address from, Address to) {
-  if (auto entry = live_.extract(from)) {
-    entry.key() = to;
-    live_.insert(std::move(entry));
-  }
+  if (addresses_.erase(from) == 0) return;
+  addresses_.insert(to);
+  auto entry = live_.extract(from);
+  entry.key() = to;
+  live_.insert(std::move(entry));
 }
 
 void AllocationSampling::end_early(std::string_view reason) {

@@ -1,6 +1,7 @@
 // One session's sample of allocations, scaled into an estimate of bytes per stack.
 #pragma once
 
+#include <boost/unordered/unordered_flat_set.hpp>
 #include <map>
 #include <vector>
 
@@ -26,7 +27,9 @@ class AllocationSampling {
   void add(Address address, double estimated_bytes, StackId stack);
   void collected(Collection collection, std::span<const AddressRange> condemned,
                  Forwarder& forwarder);
-  void died(Address address);
+  void died(Address address) {
+    if (is_sampled(address)) remove(address);
+  }
   void moved(Address from, Address to);
   void end_early(std::string_view reason);
 
@@ -37,6 +40,8 @@ class AllocationSampling {
     StackId stack;
   };
 
+  bool is_sampled(Address address) const { return addresses_.contains(address); }
+  void remove(Address address);
   void freed(const Sample& sample, Collection collection);
   StackId innermost_frames(StackId stack);
   void detach();
@@ -47,6 +52,8 @@ class AllocationSampling {
   StackReader::Lease tree_;
   // Ordered, so that a minor collection visits only the nursery's samples.
   std::map<Address, Sample> live_;
+  // Its keys again, since a host that frees objects one by one asks about each of them.
+  boost::unordered_flat_set<Address> addresses_;
   std::vector<Sample> freed_;
   std::uint64_t last_ordinal_ = 0;
 };
