@@ -17,7 +17,7 @@ set_target_properties(porthole_lua PROPERTIES POSITION_INDEPENDENT_CODE ON)
 # Otherwise calls within position-independent code are not inlined, and the allocator is hot.
 target_compile_options(porthole_lua PRIVATE -fno-semantic-interposition)
 
-# porthole.so. It is never unloaded, because its signal handler stays installed.
+# porthole.so. It is never unloaded, because a later signal handler or allocator may call ours.
 add_library(porthole_lua_module MODULE $<TARGET_OBJECTS:porthole_lua>)
 target_link_libraries(porthole_lua_module PRIVATE porthole::agent)
 target_link_options(porthole_lua_module PRIVATE

@@ -28,7 +28,8 @@ class Console final : public Evaluator {
   /// Whether the hook is to raise an error. An evaluation gets one at each instruction, so that
   /// `pcall` cannot keep it going. The program gets one, as it does from Ctrl-C.
   bool take_termination() noexcept;
-  bool is_evaluating() const { return evaluations_ != 0; }
+  /// Whether a request is running Lua code: what it evaluates, or a finalizer.
+  bool is_running_script() const { return evaluations_ != 0 || Thread::of(service_).is_active(); }
 
  private:
   Completion compile(std::string_view source, std::string_view preamble = "");

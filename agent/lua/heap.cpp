@@ -28,18 +28,20 @@ std::size_t count_unfinalized(const Global& global) {
 
 }  // namespace
 
-Heap::Heap(lua_State* service, const Listeners& listeners)
-    : service_(service), global_(*Thread::of(service).global), listeners_(listeners) {
-  allocator_->next = lua_getallocf(service_, &allocator_->next_data);
-  allocator_->heap = this;
+Heap::Heap(lua_State* service, const Listeners& listeners, bool caches_blocks)
+    : service_(service),
+      global_(*Thread::of(service).global),
+      listeners_(listeners),
+      allocator_(std::make_unique<Allocator>(Allocator{{service, caches_blocks}, this})) {
   observe(nullptr, report_no_allocation);
   lua_setallocf(service_, allocate, allocator_.get());
 }
 
 Heap::~Heap() {
   if (global_.allocator_data == allocator_.get()) {
-    lua_setallocf(service_, allocator_->next, allocator_->next_data);
+    allocator_->blocks.restore(service_);
   } else {
+    allocator_->blocks.close();
     allocator_.release()->watched.fill(false);
   }
 }
@@ -49,7 +51,7 @@ HeapUsage Heap::usage() { return {.used = global_.bytes(), .reserved = global_.b
 // A minor collection is left out, because even a step would run the program's finalizers.
 void Heap::collect(Collection collection) {
   if (collection == Collection::Minor) return;
-  // The only finalizer from which the agent is called is our own, while the state closes.
+  // The agent is called from a finalizer only as the state closes or the process exits.
   const std::uint8_t stopped = std::exchange(global_.stopped, 0);
   const std::size_t unfinalized = count_unfinalized(global_);
   lua_gc(service_, LUA_GCCOLLECT);
@@ -72,9 +74,9 @@ void Heap::observe(HeapObserver* observer, AllocationBudget budget) {
 }
 
 void* Heap::allocate(void* data, void* block, std::size_t old_size, std::size_t size) {
-  const Allocator& allocator = *static_cast<Allocator*>(data);
+  Allocator& allocator = *static_cast<Allocator*>(data);
   if (!allocator.watched[static_cast<std::uint8_t>(old_size)]) [[likely]] {
-    return allocator.next(allocator.next_data, block, old_size, size);
+    return allocator.blocks.reallocate(block, old_size, size);
   }
   if (size == 0) return allocator.heap->release(block, old_size);
   if (block == nullptr) return allocator.heap->create(old_size, size);
@@ -83,16 +85,17 @@ void* Heap::allocate(void* data, void* block, std::size_t old_size, std::size_t 
 
 // These three are not inlined, so that the idle path above saves no registers.
 [[gnu::noinline]] void* Heap::create(std::size_t type, std::size_t size) noexcept {
-  void* block = call_next(nullptr, type, size);
+  void* block = allocator_->blocks.create(type, size);
   if (block == nullptr) return nullptr;
-  if (type >= new_thread && !adopt(block, type, size)) return call_next(block, size, 0);
+  if (type >= new_thread && !adopt(block, type, size))
+    return allocator_->blocks.release(block, size);
   const auto report_block = [&] { report(block, size); };
   type == new_table ? listeners_.stack.with_new_table(block, report_block) : report_block();
   return block;
 }
 
 [[gnu::noinline]] void* Heap::resize(void* block, std::size_t old_size, std::size_t size) noexcept {
-  void* resized = call_next(block, old_size, size);
+  void* resized = allocator_->blocks.resize(block, old_size, size);
   if (resized == nullptr || observer_ == nullptr) return resized;
   // Growth is charged to the code that caused it, unless its frames are what is being moved.
   if (size > old_size &&
@@ -107,14 +110,14 @@ void* Heap::allocate(void* data, void* block, std::size_t old_size, std::size_t 
 }
 
 [[gnu::noinline]] void* Heap::release(void* block, std::size_t size) noexcept {
-  if (block == nullptr) return call_next(block, size, 0);
+  if (block == nullptr) return allocator_->blocks.release(block, size);
   if (size == thread_block_size) listeners_.threads.remove(thread_in(block));
   if (size == sizeof(Proto)) {
     listeners_.stack.on_freed_proto(static_cast<Proto*>(block));
     listeners_.sources.on_freed_proto(static_cast<Proto*>(block));
   }
   if (observer_ != nullptr) observer_->on_death(address_of(block));
-  return call_next(block, size, 0);
+  return allocator_->blocks.release(block, size);
 }
 
 bool Heap::adopt(void* block, std::size_t type, std::size_t size) noexcept {

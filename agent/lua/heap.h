@@ -6,6 +6,7 @@
 
 #include <memory>
 
+#include "block_cache.h"
 #include "interrupter.h"
 #include "sources.h"
 #include "stack_walker.h"
@@ -24,7 +25,7 @@ class Heap final : public HeapHost {
   };
 
   /// `service` is a thread of our own, on which finalizers can run.
-  Heap(lua_State* service, const Listeners& listeners);
+  Heap(lua_State* service, const Listeners& listeners, bool caches_blocks);
   Heap(const Heap&) = delete;
   Heap& operator=(const Heap&) = delete;
   ~Heap();
@@ -37,8 +38,7 @@ class Heap final : public HeapHost {
  private:
   /// Apart, since it must stay if the program has put an allocator of its own in front.
   struct Allocator {
-    lua_Alloc next = nullptr;
-    void* next_data = nullptr;
+    BlockCache blocks;
     Heap* heap = nullptr;
     /// By Lua's `osize` modulo 256: whether the call may concern us.
     std::array<bool, 256> watched{};
@@ -50,14 +50,11 @@ class Heap final : public HeapHost {
   void* release(void* block, std::size_t size) noexcept;
   bool adopt(void* block, std::size_t type, std::size_t size) noexcept;
   void report(void* block, std::size_t size) noexcept;
-  void* call_next(void* block, std::size_t old_size, std::size_t size) const {
-    return allocator_->next(allocator_->next_data, block, old_size, size);
-  }
 
   lua_State* service_;
   Global& global_;
   Listeners listeners_;
-  std::unique_ptr<Allocator> allocator_ = std::make_unique<Allocator>();
+  std::unique_ptr<Allocator> allocator_;
   HeapObserver* observer_ = nullptr;
   AllocationBudget budget_ = report_no_allocation;
 };

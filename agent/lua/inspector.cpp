@@ -57,7 +57,8 @@ Inspector::Inspector(lua_State* service, lua_Hook hook, AgentOptions options)
       interrupter_(global_, threads_),
       sources_(global_),
       stack_(global_, threads_, sources_),
-      heap_(service, {threads_, sources_, stack_, interrupter_}),
+      // A kept block would hide its use after free from Valgrind and the sanitizers.
+      heap_(service, {threads_, sources_, stack_, interrupter_}, !options.check_host),
       console_(service, sources_, interrupter_),
       agent_({&heap_, &stack_, &sources_, &console_, &interrupter_}, std::move(options)),
       process_(getpid()) {
@@ -133,6 +134,7 @@ void Inspector::obey_environment() {
 }
 
 bool Inspector::has_unfinished_work() {
+  if (stage_ != Stage::Running) return false;
   const auto has_path = [](const Running& profile) { return !profile.path_at_exit.empty(); };
   // The files are the parent's to write.
   const bool has_files = !snapshot_at_exit_.empty() || std::ranges::any_of(running_, has_path);
@@ -140,6 +142,7 @@ bool Inspector::has_unfinished_work() {
 }
 
 void Inspector::finish() noexcept {
+  stage_ = Stage::Finishing;
   if (getpid() == process_) {
     for (const ProfileNames& profile : profiles) {
       const std::string path = std::exchange(running(profile.kind).path_at_exit, {});
@@ -149,12 +152,13 @@ void Inspector::finish() noexcept {
     if (!path.empty()) reporting_failure([&] { write_snapshot(path, {}); });
   }
   reporting_failure([&] {
-    // A client that evaluates os.exit would wait for its reply, and we for the client.
-    if (!can_collect() || console_.is_evaluating() || !agent_.has_clients()) return;
+    // A client whose request led to os.exit would wait for its reply, and we for the client.
+    if (console_.is_running_script() || !agent_.has_clients()) return;
     std::fflush(stdout);
     std::fputs("Waiting for the debugger to disconnect...\n", stderr);
     agent_.wait_for_disconnect();
   });
+  stage_ = Stage::Finished;
 }
 
 Inspector::HookResult Inspector::on_hook(lua_State* state, int event) noexcept {

@@ -34,12 +34,12 @@ class Inspector {
 
   /// Does what the PORTHOLE_ variables ask for.
   void obey_environment();
-  /// Writes the files that were asked for, and serves the clients until they leave.
+  /// Writes the files that were asked for, and serves the clients until they leave. It collects
+  /// even inside a finalizer, so call it only from one that closes the state or never returns.
   void finish() noexcept;
   /// Whether `finish` has anything to do.
   bool has_unfinished_work();
-  /// From now on the agent may run, although Lua is in a finalizer.
-  void set_closing() { closing_ = true; }
+  bool is_finishing() const { return stage_ == Stage::Finishing; }
 
   struct HookResult {
     lua_Hook program_hook;  // To be called, if it is set.
@@ -51,12 +51,14 @@ class Inspector {
   int call_with_own_hook(lua_State* state, lua_CFunction function);
 
  private:
+  enum class Stage : std::uint8_t { Running, Finishing, Finished };
+
   struct Running {
     std::unique_ptr<Recording> recording;
     std::string path_at_exit;
   };
 
-  bool can_collect() const { return !global_.is_finalizing() || closing_; }
+  bool can_collect() const { return !global_.is_finalizing() || is_finishing(); }
   void require_collector() const;
   void serve() noexcept;
   Running& running(ProfileKind kind) { return running_[static_cast<std::size_t>(kind)]; }
@@ -73,7 +75,7 @@ class Inspector {
   std::string snapshot_at_exit_;
   std::string url_;
   const pid_t process_;
-  bool closing_ = false;
+  Stage stage_ = Stage::Running;
 };
 
 }  // namespace porthole::lua

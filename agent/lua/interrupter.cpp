@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <mutex>
+#include <utility>
 
 namespace porthole::lua {
 namespace {
@@ -13,9 +14,17 @@ constexpr int interrupt_signal = SIGURG;
 /// After this long, though, C code may have replaced our hook.
 constexpr std::chrono::milliseconds patience{100};
 
-// A signal handler has no other way to find its context.
-thread_local std::atomic<Interrupter*> first_on_thread = nullptr;
-struct sigaction earlier_action;
+// A signal handler has no other way to find its context. Under the default model, reading this
+// from a loaded module may call malloc.
+[[gnu::tls_model("initial-exec")]] thread_local std::atomic<Interrupter*> first_on_thread = nullptr;
+
+/// The signal's action belongs to the process, and so to all its states together.
+struct {
+  std::mutex mutex;
+  struct sigaction earlier{};
+  std::size_t users = 0;
+  bool is_installed = false;
+} handler;
 
 }  // namespace
 
@@ -28,19 +37,28 @@ Interrupter::~Interrupter() {
   for (auto* link = &first_on_thread; *link != nullptr; link = &link->load()->next_on_thread_) {
     if (*link != this) continue;
     *link = next_on_thread_.load();
-    return;
+    break;
   }
+  if (thread_id_ == 0) return;
+  const std::scoped_lock lock(handler.mutex);
+  struct sigaction current{};
+  sigaction(interrupt_signal, nullptr, &current);
+  // A handler that came after ours may go on calling it.
+  if (--handler.users > 0 || current.sa_sigaction != on_signal) return;
+  sigaction(interrupt_signal, &handler.earlier, nullptr);
+  handler.is_installed = false;
 }
 
 void Interrupter::enable() {
-  static std::once_flag installed;
-  std::call_once(installed, [] {
-    struct sigaction action{};
-    action.sa_sigaction = on_signal;
-    action.sa_flags = SA_SIGINFO | SA_RESTART;
-    sigaction(interrupt_signal, &action, &earlier_action);
-  });
-  thread_id_ = gettid();
+  if (thread_id_.exchange(gettid()) != 0) return;
+  const std::scoped_lock lock(handler.mutex);
+  ++handler.users;
+  if (std::exchange(handler.is_installed, true)) return;
+  struct sigaction action{};
+  action.sa_sigaction = on_signal;
+  // Go, which uses this signal itself, ends a process whose handler is on the wrong stack.
+  action.sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK;
+  sigaction(interrupt_signal, &action, &handler.earlier);
 }
 
 void Interrupter::interrupt() {
@@ -73,11 +91,12 @@ void Interrupter::on_signal(int signal, siginfo_t* info, void* context) {
     each->reach_ = Threads::Reach::Awake;
   }
   // It may have been meant for both, since equal signals merge.
-  if (earlier_action.sa_handler == SIG_DFL || earlier_action.sa_handler == SIG_IGN) return;
-  if ((earlier_action.sa_flags & SA_SIGINFO) != 0) {
-    earlier_action.sa_sigaction(signal, info, context);
+  const struct sigaction& earlier = handler.earlier;
+  if (earlier.sa_handler == SIG_DFL || earlier.sa_handler == SIG_IGN) return;
+  if ((earlier.sa_flags & SA_SIGINFO) != 0) {
+    earlier.sa_sigaction(signal, info, context);
   } else {
-    earlier_action.sa_handler(signal);
+    earlier.sa_handler(signal);
   }
 }
 

@@ -21,8 +21,8 @@ class Interrupter final : public InterruptHost {
   Interrupter& operator=(const Interrupter&) = delete;
   ~Interrupter();
 
-  /// Installs the signal handler, which stays. Call it before anything can interrupt, and again
-  /// in a forked child.
+  /// Installs the signal handler, until the last state that needs it is gone. Call it before
+  /// anything can interrupt, and again in a forked child.
   void enable();
 
   void interrupt() override;

@@ -223,6 +223,13 @@ struct Frame {
     return has_one ? function->payload.object->as<LuaClosure>().proto : nullptr;
   }
 
+  /// Lua sets the status afresh for each call, and has no use for its top bit. So a frame that has
+  /// the mark is still the call that was given it, or a tail call from that.
+  bool is_marked() const { return (status & mark_bit) != 0; }
+  void mark() const { status |= mark_bit; }
+
+  static constexpr std::uint16_t mark_bit = 0x8000;
+
   Slot* function;  // The registers follow it.
   Slot* top;
   Frame* caller;
@@ -231,7 +238,7 @@ struct Frame {
   int trap;  // In a Lua frame: makes the interpreter look at the hook.
   std::array<int, 3> varargs_or_continuation;
   std::array<std::int16_t, 3> results;
-  std::uint16_t status;
+  mutable std::uint16_t status;
 };
 
 struct Global;

@@ -43,7 +43,10 @@ int with_inspector(lua_State* state, const auto& action) {
 }
 
 void hook(lua_State* state, lua_Debug* event) {
-  const auto [program_hook, terminate] = find_inspector(state)->on_hook(state, event->event);
+  // C code that saved this hook may have put it back after the inspector has gone.
+  Inspector* inspector = find_inspector(state);
+  if (inspector == nullptr) return lua_sethook(state, nullptr, 0, 0);
+  const auto [program_hook, terminate] = inspector->on_hook(state, event->event);
   if (terminate) luaL_error(state, "terminated by the debugger");
   if (program_hook != nullptr) program_hook(state, event);
 }
@@ -167,7 +170,8 @@ void wrap_function(lua_State* state, const char* library, const char* name, lua_
 
 int detach(lua_State* state) {
   auto*& inspector = *static_cast<Inspector**>(lua_touserdata(state, 1));
-  if (inspector == nullptr) return 0;
+  // When an earlier finalizer calls os.exit, the collection for the last snapshot leads here.
+  if (inspector == nullptr || inspector->is_finishing()) return 0;
   bool lingers = false;
   translating_errors(state, [&] { lingers = inspector->has_unfinished_work(); });
   if (lingers) {
@@ -176,7 +180,6 @@ int detach(lua_State* state) {
       lua_pushnil(state);
       lua_setmetatable(state, -2);
     }
-    inspector->set_closing();
     inspector->finish();
   }
   delete std::exchange(inspector, nullptr);

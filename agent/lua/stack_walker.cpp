@@ -49,11 +49,27 @@ void StackWalker::on_freed_proto(const Proto* proto) noexcept {
 void StackWalker::read_stack(std::span<Thread* const> threads, StackSink& sink) {
   // A stack that was too deep probably still is.
   if (depth_ > max_frames) return read_innermost_frames(threads, sink);
-  depth_ = 0;
+  const std::size_t last_depth = std::exchange(depth_, 0);
   for (const Thread* thread : std::views::reverse(threads)) {
-    if (!read_frames(*thread, thread->base_frame, sink))
+    if (!read_frames(*thread, skip_unchanged_frames(*thread, last_depth), sink)) {
       return read_innermost_frames(threads, sink);
+    }
   }
+}
+
+/// A call that the last walk saw still has the callers that it had then, within its thread. This
+/// keeps their entries, and returns the innermost of them.
+inline const Frame& StackWalker::skip_unchanged_frames(const Thread& thread,
+                                                       std::size_t last_depth) {
+  const Frame* seen = thread.frame;
+  while (seen != nullptr && !seen->is_marked()) seen = seen->caller;
+  if (seen == nullptr || stack_[depth_].frame != thread.base_frame.callee) return thread.base_frame;
+  for (std::size_t index = std::min(last_depth, remembered_); index-- > depth_;) {
+    if (stack_[index].frame != seen) continue;
+    depth_ = index;
+    return *seen->caller;
+  }
+  return thread.base_frame;
 }
 
 /// Adds the thread's frames that follow `after`. Returns false if there is no room for them.
@@ -69,6 +85,7 @@ inline bool StackWalker::read_frames(const Thread& thread, const Frame& after, S
     }
     const Frame* next = *static_cast<const Frame* volatile*>(&entry->frame);
     if (code_of(*next) != entry->code) break;
+    next->mark();
     frame = next;
     ++entry;
   }
@@ -76,6 +93,7 @@ inline bool StackWalker::read_frames(const Thread& thread, const Frame& after, S
   while (frame != innermost) {
     if (depth_ == stack_.size()) return false;
     frame = frame->callee;
+    frame->mark();
     const void* code = code_of(*frame);
     stack_[depth_] = {frame, code, identify(*frame, code, sink)};
     remembered_ = ++depth_;

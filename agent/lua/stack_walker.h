@@ -67,6 +67,7 @@ class StackWalker final : public StackHost {
   };
 
   void read_stack(std::span<Thread* const> threads, StackSink& sink);
+  const Frame& skip_unchanged_frames(const Thread& thread, std::size_t last_depth);
   bool read_frames(const Thread& thread, const Frame& after, StackSink& sink);
   void read_innermost_frames(std::span<Thread* const> threads, StackSink& sink);
   FunctionId identify(const Frame& frame, const void* code, StackSink& sink);

@@ -39,3 +39,8 @@ target_link_options(starved_agent_tests PRIVATE
 porthole_unit_tests(analysis FOLDERS analysis/* LIBRARIES porthole_analysis)
 porthole_unit_tests(vmcore FOLDERS vmcore/* LIBRARIES demovm_engine)
 porthole_unit_tests(cli FOLDERS cli LIBRARIES porthole_commands)
+if(TARGET porthole::lua)
+  find_package(Lua 5.4 EXACT REQUIRED)
+  porthole_unit_tests(lua FOLDERS lua LIBRARIES porthole::lua ${LUA_LIBRARIES})
+  target_include_directories(lua_tests SYSTEM PRIVATE ${LUA_INCLUDE_DIR})
+endif()

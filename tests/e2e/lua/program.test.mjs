@@ -2,7 +2,8 @@
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import test from 'node:test';
-import { launchLua, lua, luaEnvironment, needsLua, runLua } from '../support/lua.mjs';
+import { TAKE_SNAPSHOT } from '../support/client.mjs';
+import { attachLua, launchLua, lua, luaEnvironment, needsLua, runLua } from '../support/lua.mjs';
 import { build } from '../support/paths.mjs';
 import { CpuProfile, sampledBytes } from '../support/profiles.mjs';
 import { Snapshot } from '../support/snapshot.mjs';
@@ -33,7 +34,10 @@ for (const [mask, count] of [['', 1000], ['', 1e6], ['l', 0], ['cr', 0], ['crl',
 }
 
 const ENDINGS = { 'its last line': ['', 0], 'os.exit': ['os.exit(3)', 3], 'os.exit that closes': ['os.exit(4, true)', 4],
-  'os.exit in a coroutine': ['coroutine.wrap(os.exit)(false)', 1], 'an error': ['error("no")', 1] };
+  'os.exit in a coroutine': ['coroutine.wrap(os.exit)(false)', 1], 'an error': ['error("no")', 1],
+  'os.exit in a finalizer': ['setmetatable({}, { __gc = function() os.exit(5) end }) collectgarbage()', 5],
+  'os.exit in a generational step': ['collectgarbage("generational") setmetatable({}, { __gc = function() os.exit(6, true) end }) while true do local _ = {} end', 6],
+  'os.exit while the state closes': ['last = setmetatable({}, { __gc = function() os.exit(7) end })', 7] };
 
 for (const [name, [ending, code]] of Object.entries(ENDINGS)) {
   const source = `kept = setmetatable({ ('x'):rep(1e6) }, { __name = 'Kept' }) setmetatable({}, { __name = 'Garbage' }) ${ending}`;
@@ -59,6 +63,25 @@ for (const [name, [ending, code]] of Object.entries(ENDINGS)) {
     await client.close();
     assert.deepEqual(await target.exited(), { code, signal: null });
   });
+}
+
+const EXITS_WHILE_SERVING = {
+  'the Console': (exit) => exit,
+  'a finalizer that a snapshot runs': (exit) => `collectgarbage('stop') setmetatable({}, { __gc = function() ${exit} end })`,
+};
+
+for (const [name, sourceFor] of Object.entries(EXITS_WHILE_SERVING)) {
+  for (const exit of ['os.exit(5)', 'os.exit(5, true)']) {
+    test(`${exit} from ${name} ends the program, while snapshots stream`, needsLua, async (t) => {
+      const client = await attachLua(t, 'kept = {} for i = 1, 3e4 do kept[i] = {} end', { env: { PORTHOLE_CPU_PROFILE: 'cpu' } });
+      await client.startTracking();
+      client.request(TAKE_SNAPSHOT);
+      client.request('Runtime.evaluate', { expression: sourceFor(exit) });
+      client.request(TAKE_SNAPSHOT);
+      assert.deepEqual(await client.target.exited(), { code: 5, signal: null });
+      new CpuProfile(JSON.parse(client.target.read('cpu')));
+    });
+  }
 }
 
 test('a mistake is a Lua error that names its cause, and loses nothing', needsLua, async (t) => {
@@ -122,6 +145,9 @@ test('luacheck reports the same of Penlight under every recording', LUACHECK, as
   assert.match(plain.stdout, /^Total: /m);
   assert.equal(recorded.stdout, plain.stdout);
   assert.equal(recorded.stderr, '');
+  // Only without the checks are freed blocks kept and used again.
+  const unchecked = run(['-l', 'porthole'], EVERY_RECORDING);
+  assert.deepEqual([await unchecked.exited(), unchecked.stdout], [plain.status, plain.stdout]);
   assert.ok(new CpuProfile(JSON.parse(recorded.read('cpu'))).count(/ < parser\.parse < /) > 0);
   assert.equal(Snapshot.fromFile(recorded.path('timeline')).count('(not reported by the host)', 'synthetic'), 0);
 });

@@ -78,6 +78,35 @@ test('stacks go through tail calls, C functions and coroutines', needsLua, async
   assert.equal(stackOf(snapshot.only('Right')), 'make < generate < coroutine.resume < right < (wrapped coroutine)');
 });
 
+test('every stack of a random program is the one that it kept for itself', needsLua, async (t) => {
+  // A stack is kept as the digits of a number, so that most calls come and go with no allocation.
+  const body = (name, digit) => `function ${name}(path, fuel)
+    local here = path * 10 + ${digit}
+    for _ = 1, fuel > 0 and 3 or 0 do
+      local callee, choice = math.random(2) == 1 and a or b, math.random(12)
+      if choice == 1 then mark(spelt(here), {})
+      elseif choice <= 3 then return callee(path, fuel - 1)
+      elseif choice == 4 then pcall(fail_after, callee, here, fuel - 1)
+      elseif choice == 5 then mark(tasks[math.random(12)]() .. spelt(here), table.remove(made))
+      else callee(here, fuel - 1) end
+    end
+  end`;
+  const snapshot = await timelineOf(t, `${MARK}local a, b, made, tasks = nil, nil, {}, {}
+    local function spelt(path) return (tostring(path):reverse():gsub('.', { ['1'] = 'a', ['2'] = 'b' })) end
+    local function fail_after(callee, ...) callee(...) error() end
+    ${body('a', 1)} ${body('b', 2)}
+    local function c(path)
+      made[1] = {} coroutine.yield('c' .. path)
+      for _ = 1, #path < 4 and math.random(0, 2) or 0 do c('c' .. path) end
+    end
+    for i = 1, 12 do tasks[i] = coroutine.wrap(function() while true do c('') end end) end
+    math.randomseed(1) porthole.start_timeline()
+    for _ = 1, 100 do a(0, 7) end`);
+  const marked = snapshot.nodes.filter(({ type, name }) => type === 'object' && /^[abc]+$/.test(name));
+  assert.ok(marked.length > 2000);
+  for (const { name, trace } of marked) assert.equal(trace.stack.filter((each) => /^[abc]$/.test(each)).join(''), name);
+});
+
 test('each of thousands of coroutines is told from the others', needsLua, async (t) => {
   const snapshot = await timelineOf(t, `${MARK}
     local function even() while true do mark('Even', {}) coroutine.yield() end end
