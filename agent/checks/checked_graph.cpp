@@ -39,6 +39,12 @@ std::vector<CheckedGraph::Node> CheckedGraph::finish() {
   return objects;
 }
 
+bool CheckedGraph::has_roots() const {
+  return !globals_.empty() || std::ranges::any_of(references_, [&](const Reference& reference) {
+    return nodes_[reference.from].address == Address::Null;
+  });
+}
+
 std::string CheckedGraph::describe(const Node& node) const {
   const std::string& name = find(node.name).text;
   if (node.address == Address::Null) return name;

@@ -24,6 +24,8 @@ class CheckedGraph final : public GraphSink {
 
   /// Call it after the host's last report. Returns the objects, by address.
   std::vector<Node> finish();
+  /// Whether the host gave any way into the graph.
+  bool has_roots() const;
   std::string describe(const Node& node) const;
 
   NameId name(Text text) override;

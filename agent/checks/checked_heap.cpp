@@ -23,6 +23,10 @@ void CheckedHeap::describe(const GraphRequest& request, GraphSink& sink) {
     host_.describe(request, graph);
   }
   const std::vector<CheckedGraph::Node> described = graph.finish();
+  if (request.edges && !described.empty() && !graph.has_roots()) {
+    mistakes_.report("no-roots",
+                     [] { return "there is no global, and no edge from a group of roots"; });
+  }
   if (observer_ != nullptr) compare(graph, described);
 }
 

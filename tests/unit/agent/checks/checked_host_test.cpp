@@ -26,10 +26,12 @@ struct Embellished final : HeapHost {
   void describe(const GraphRequest& request, GraphSink& sink) override {
     if (before) before(sink);
     model.describe(request, sink);
+    if (has_global && !model.objects.empty()) sink.global(model.objects.begin()->first);
     if (after) after(sink);
   }
 
   ModelHeap model;
+  bool has_global = true;
   std::function<void(GraphSink&)> before;
   std::function<void(GraphSink&)> after;
 };
@@ -100,6 +102,11 @@ TEST_CASE_METHOD(Checked,
 
 TEST_CASE_METHOD(Checked, "mistakes in a description") {
   std::string expected;
+  SECTION("roots that lead nowhere") {
+    heap.has_global = false;
+    heap.after = [](GraphSink& sink) { sink.roots(sink.name("(stack)"), RootKind::Program); };
+    expected = "no-roots";
+  }
   SECTION("an edge to an unreported object, which is named") {
     heap.after = [](GraphSink& sink) { sink.edge(Label::property(sink.name("next")), second); };
     snapshot();
