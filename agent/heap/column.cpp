@@ -10,16 +10,23 @@ namespace {
 
 constexpr std::size_t step = std::size_t{128} << 10;
 
+void* map(std::size_t bytes) {
+  return mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+}
+
 }  // namespace
+
+bool Pages::can_map(std::size_t bytes) {
+  void* data = map(bytes);
+  return data != MAP_FAILED && munmap(data, bytes) == 0;
+}
 
 // No huge pages: under a hypervisor, fresh ones took five times as long to fault in.
 void Pages::grow_to(std::size_t bytes) {
   const std::size_t size = (bytes + step - 1) / step * step;
   if (size > mapped_) {
     const std::size_t mapped = std::bit_ceil(size);
-    void* data = data_ == nullptr ? mmap(nullptr, mapped, PROT_READ | PROT_WRITE,
-                                         MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
-                                  : mremap(data_, mapped_, mapped, MREMAP_MAYMOVE);
+    void* data = data_ == nullptr ? map(mapped) : mremap(data_, mapped_, mapped, MREMAP_MAYMOVE);
     if (data == MAP_FAILED) throw std::bad_alloc();
     data_ = data;
     mapped_ = mapped;

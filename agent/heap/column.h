@@ -14,6 +14,9 @@ class Pages {
   Pages& operator=(const Pages&) = delete;
   ~Pages() { release(); }
 
+  /// Whether so much memory could be had now. Nothing is touched, so asking is cheap.
+  static bool can_map(std::size_t bytes);
+
   /// May move the contents. Throws std::bad_alloc.
   void grow_to(std::size_t bytes);
   void release();

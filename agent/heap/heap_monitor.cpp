@@ -80,6 +80,8 @@ HeapMonitor::IdLease HeapMonitor::lease_ids() {
 }
 
 void HeapMonitor::collect() {
+  // Better to refuse now than to lose every id and stack in the middle of the collection.
+  if (!objects_.can_follow_collection()) throw std::bad_alloc();
   const CpuSampler::StateScope collecting(cpu_, VmState::Collecting);
   const Clock::time_point start = Clock::now();
   host_.collect(Collection::Full);
@@ -113,6 +115,7 @@ void HeapMonitor::number_heap() {
 
 void HeapMonitor::number_survivors() {
   const CpuSampler::StateScope numbering(cpu_, VmState::Other);
+  if (!objects_.can_follow_collection()) return;
   if (Clock::now() >= next_forced_collection_) {
     collect();
   } else {
@@ -139,7 +142,7 @@ AllocationBudget HeapMonitor::on_allocation(Address address, std::size_t size) n
     }
     sample(address, size);
   } catch (...) {
-    end_recordings();  // The table is still right: it only does not know this object.
+    end_recordings(out_of_memory);  // The table is still right: it only does not know this object.
   }
   return budget();
 }
@@ -195,14 +198,15 @@ void HeapMonitor::guarded(Action action) noexcept {
     action();
   } catch (...) {
     objects_.clear();
-    log_("There is no memory or id left to follow objects, so they lose their ids and stacks");
-    end_recordings();
+    constexpr std::string_view loss = "objects have lost their ids and stacks for lack of memory";
+    log_(loss);
+    end_recordings(loss);
   }
 }
 
-void HeapMonitor::end_recordings() noexcept {
-  while (!trackings_.empty()) trackings_.back()->end_early(out_of_memory);
-  while (!samplings_.empty()) samplings_.back()->end_early(out_of_memory);
+void HeapMonitor::end_recordings(std::string_view reason) noexcept {
+  while (!trackings_.empty()) trackings_.back()->end_early(reason);
+  while (!samplings_.empty()) samplings_.back()->end_early(reason);
 }
 
 // Nothing else would bring a child to the safepoint that ends its parent's clients' recordings.

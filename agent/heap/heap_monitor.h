@@ -58,6 +58,7 @@ class HeapMonitor final : private HeapObserver {
   /// Gives every live object an id.
   void number_heap();
   /// Numbers the objects that are new and alive, and finds the dead as often as is affordable.
+  /// While memory is short it does neither.
   void number_survivors();
   void sample(Address address, std::size_t size);
   /// Tells the host what is wanted now. Call it when a recording starts or ends.
@@ -66,7 +67,7 @@ class HeapMonitor final : private HeapObserver {
   void draw_next_sample();
   template <typename Action>
   void guarded(Action action) noexcept;
-  void end_recordings() noexcept;
+  void end_recordings(std::string_view reason) noexcept;
   void notice_fork();
 
   HeapHost& host_;

@@ -4,10 +4,13 @@
 #include <stdexcept>
 #include <utility>
 
+#include "heap/column.h"
+
 namespace porthole {
 namespace {
 
 constexpr std::size_t index_slots = std::size_t{1} << 20;
+constexpr std::size_t room_for_regions = std::size_t{2} << 20;
 constexpr std::size_t min_births_to_drop = 32'768;
 
 /// Not a hash: neighbours, which tend to be born and to die together, share a cache line.
@@ -40,6 +43,11 @@ void ObjectTable::collected(std::span<const AddressRange> condemned, Forwarder& 
     }
   }
   log_.clear();
+}
+
+bool ObjectTable::can_follow_collection() const {
+  const std::size_t objects = totals_.count + log_.size();
+  return objects == 0 || Pages::can_map(2 * sizeof(Record) * objects + room_for_regions);
 }
 
 void ObjectTable::died(Address address) {

@@ -36,6 +36,9 @@ class ObjectTable {
   void moved(Address from, Address to);
   void resized(Address address, std::size_t size);
 
+  /// Whether there is memory for `collected` if every object moves. It cannot stop halfway.
+  bool can_follow_collection() const;
+
   /// Gives an id to each object that was allocated and has not been reported dead.
   void number_new_objects();
   /// The record of a live object, numbered now if it is unknown. Call number_new_objects first.

@@ -17,7 +17,7 @@ inline constexpr std::string_view too_many_samples = "it has reached the limit o
 
 inline std::string early_end_message(std::string_view recording, std::string_view reason) {
   return std::string(recording) + " has stopped recording, because " + std::string(reason) +
-         ". What it has recorded is kept.";
+         ". Stop it to get what it has.";
 }
 
 }  // namespace porthole

@@ -1,9 +1,5 @@
-# One program per parser. With the `fuzz` preset each is a libFuzzer target:
-#
-#   cmake --preset fuzz && ninja -C build-fuzz cdp_message_fuzzer
-#   mkdir found && build-fuzz/tests/cdp_message_fuzzer -max_total_time=600 found tests/fuzz/corpus/cdp_message
-#
-# In any other build it only replays its corpus.
+# One program per parser. With the `fuzz` preset each is a libFuzzer target, and in any other build
+# it only replays its corpus.
 
 function(porthole_fuzzer name)
   add_executable(${name}_fuzzer ${name}_fuzzer.cpp)

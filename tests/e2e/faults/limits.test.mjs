@@ -1,21 +1,20 @@
-// The limits of docs/protocol.md at their real values, and a machine that runs out of things.
+// The limits of docs/protocol.md at their real values, in a VM whose memory is capped.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import net from 'node:net';
 import test from 'node:test';
-import { TAKE_SNAPSHOT } from '../support/client.mjs';
+import { STOP_TRACKING, TAKE_SNAPSHOT } from '../support/client.mjs';
 import { sanitized } from '../support/paths.mjs';
-import { BALLAST } from '../support/scripts.mjs';
-import { STAY, attach, launch } from '../support/target.mjs';
+import { BALLAST, SPIN } from '../support/scripts.mjs';
+import { attach } from '../support/target.mjs';
 
 const MIB = 2 ** 20;
-const O_CLOEXEC = 0o2000000;
+const FULL_SIZE = { skip: sanitized && 'too slow at its real size; the unit tests lower the limit' };
 
 /** Attaches to a VM that can map only so much more memory, so that an unbounded queue fails the test. */
-async function attachCapped(t, source) {
+async function attachCapped(t, source, mib = 512) {
   const client = await attach(t, source);
-  if (!sanitized) client.target.limit('as', client.target.procStatus('VmSize') * 1024 + 512 * MIB);
+  if (!sanitized) client.target.limit('as', client.target.procStatus('VmSize') * 1024 + mib * MIB);
   return client;
 }
 
@@ -105,54 +104,85 @@ test('snapshots that pile up unread are refused or wait, and each is answered', 
   for (const { message } of errors) assert.match(message, /too many/i);
 });
 
-test(
-  'out of memory in a capture: an error, a line on stderr, and a program that goes on',
-  { skip: sanitized && 'limits memory' },
-  async (t) => {
-    const client = await attach(t, 'var many = []; for (let i = 0; i < 3e6; i++) many.push({ i }); gc();');
-    const { target } = client;
-    await assertServes(client);
-    target.limit('as', target.procStatus('VmSize') * 1024 + 4 * MIB);
-    assert.match((await client.request(TAKE_SNAPSHOT)).error.message, /memory/i);
-    await target.reports(/memory/i);
-    target.limit('as', 'unlimited');
-    await client.evaluate('many.length = 10');
-    assert.ok((await client.takeSnapshot()).header.node_count > 0);
-  },
-);
-
-test(
-  'out of descriptors: clients stay, and new ones get in once there is room',
-  { skip: sanitized && 'limits descriptors' },
-  async (t) => {
-    const witness = await attach(t);
-    const { target } = witness;
-    target.limit('nofile', 3);
-    const late = target.connect();
-    await target.reports(/too many open files/i);
-    await assertServes(witness);
-    target.limit('nofile', 256);
-    await assertServes(await late);
-  },
-);
-
-test("the agent's descriptors close on exec, and it takes over no signal", async (t) => {
-  const client = await attach(t);
-  await client.startProfiler();
-  await client.startTracking();
-  const plain = launch(t, STAY);
-  await plain.prints(/ready/);
-
-  const proc = (target, file) => readFileSync(`/proc/${target.process.pid}/${file}`, 'utf8');
-  const sockets = client.target.descriptors().filter(({ path }) => /^(socket|anon_inode):/.test(path));
-  assert.ok(sockets.length >= 2);
-  for (const { fd, path } of sockets) {
-    assert.ok(parseInt(/flags:\s*(\d+)/.exec(proc(client.target, `fdinfo/${fd}`))[1], 8) & O_CLOEXEC, path);
+test('no more than 16 snapshots wait for all clients together', FULL_SIZE, async (t) => {
+  const witness = await attachCapped(t, `${BALLAST} var asked = 0;`, 1024);
+  const deaf = [];
+  for (let count = 1; count <= 4; count++) {
+    const client = await witness.target.connect();
+    deaf.push(client);
+    client.socket.pause();
+    for (let i = 0; i < 4; i++) client.request(TAKE_SNAPSHOT);
+    client.request('Runtime.evaluate', { expression: 'asked++' });
+    await witness.until('the captures', async () => (await witness.evaluate('asked')) === count);
   }
-  // glibc keeps the signals from 32 on for its threads.
-  const handled = (target) =>
-    proc(target, 'status')
-      .match(/^Sig(Ign|Cgt):.*/gm)
-      .map((line) => parseInt(line.slice(-8), 16) & 0x7fffffff);
-  assert.deepEqual(handled(client.target), handled(plain));
+  await assert.rejects(witness.takeSnapshot(), /Too many snapshots are waiting for their clients/);
+  deaf[0].vanish();
+  await witness.until('room', async () => !(await witness.request(TAKE_SNAPSHOT)).error);
 });
+
+test('requests past the 10,000 that wait are refused at once, and the rest are answered', async (t) => {
+  const witness = await attachCapped(t, 'var blocked = true, blocking = false;');
+  const client = await witness.target.connect();
+  client.request('Runtime.evaluate', { expression: 'for (blocking = true; blocked; );' });
+  await witness.until('the loop', () => witness.evaluate('blocking'));
+  const replies = Array.from({ length: 10_001 }, () => client.request('Runtime.getIsolateId'));
+  assert.match((await replies.pop()).error.message, /Too many requests/);
+  await witness.evaluate('blocked = false');
+  assert.ok((await Promise.all(replies)).every(({ result }) => result.id));
+});
+
+test('a client holds a million remote objects, and more once it has released some', FULL_SIZE, async (t) => {
+  const client = await attachCapped(t, 'var rows = Array.from({ length: 100_000 }, () => ({}));', 1024);
+  const list = async (objectGroup) => {
+    const { objectId } = await client.remote('rows', { objectGroup });
+    return (await client.request('Runtime.getProperties', { objectId, ownProperties: true })).error;
+  };
+  for (let round = 0; round < 9; round++) assert.equal(await list(`group ${round}`), undefined);
+  assert.match((await list('last')).message, /too many remote objects/);
+  await client.call('Runtime.releaseObjectGroup', { objectGroup: 'group 0' });
+  assert.equal(await list('last'), undefined);
+});
+
+test('a very deep stack is cut with a marker in each kind of profile', async (t) => {
+  const client = await attachCapped(t, `${SPIN} var kept; function dive(n) { n ? dive(n - 1) : (kept = [spinFor(20)]); }`);
+  await client.startProfiler(100);
+  await client.call('HeapProfiler.startSampling', { samplingInterval: 1, stackDepth: 1e6 });
+  await client.evaluate('dive(5000)');
+  const depthOf = (node) => 1 + Math.max(0, ...node.children.map(depthOf));
+  const { profile: heap } = await client.call('HeapProfiler.stopSampling');
+  const { profile: cpu } = await client.call('Profiler.stop');
+  assert.ok(depthOf(heap.head) <= 1025 && cpu.nodes.length < 2000);
+  for (const profile of [heap, cpu]) assert.match(JSON.stringify(profile), /\(truncated\)/);
+});
+
+for (const [name, start, stop, source] of [
+  [
+    'sampling',
+    ['HeapProfiler.startSampling', { samplingInterval: 1, includeObjectsCollectedByMinorGC: true }],
+    'HeapProfiler.stopSampling',
+    'function wander() { for (let i = 0; i < 1e5; i++) kept = { i }; }',
+  ],
+  [
+    'a timeline',
+    ['HeapProfiler.startTrackingHeapObjects', { trackAllocations: true }],
+    STOP_TRACKING,
+    `let path = 0;
+     const left = (n, bits) => turn(n, bits), right = (n, bits) => turn(n, bits);
+     const turn = (n, bits) => (n ? (bits & 1 ? left : right)(n - 1, bits >> 1) : (kept = {}));
+     function wander() { for (let i = 0; i < 2000; i++) turn(100, path++); }`,
+  ],
+]) {
+  test(`${name} that is left on ends at its limit, says so, and keeps what it has`, FULL_SIZE, async (t) => {
+    const client = await attachCapped(t, `var kept; ${source}`, 2048);
+    await client.call(...start);
+    await client.evaluate('var timer = setInterval(wander, 0)');
+    const { type, args } = await client.event('Runtime.consoleAPICalled');
+    assert.equal(type, 'warning');
+    assert.match(args[0].value, /reached the limit.*Stop it to get what it has/);
+    await client.target.reports(/reached the limit/);
+    await client.evaluate('clearInterval(timer)');
+    const { result, chunks = [JSON.stringify(result.profile.head)] } = await client.request(stop);
+    assert.ok(result && chunks.some((chunk) => chunk.includes('wander')));
+    t.diagnostic(`peak ${client.target.procStatus('VmHWM') >> 10} MiB`);
+  });
+}

@@ -139,7 +139,7 @@ TEST_CASE("each request is answered or its client is sent away, and the program 
     REQUIRE((all_succeeded || host.log.find("memory") != std::string::npos));
     REQUIRE(witness.ask("HeapProfiler.stopTrackingHeapObjects"));
     witness.travellers.merge(client.travellers);
-    REQUIRE((witness.travellers.size() == 1 || host.log.find("lose their ids") != host.log.npos));
+    REQUIRE((witness.travellers.size() == 1 || host.log.find("lost their ids") != host.log.npos));
     witness.connection.reset();
     client.connection.reset();
     host.vm.agent->safepoint();
