@@ -8,7 +8,6 @@
 #include <bit>
 #include <map>
 #include <memory>
-#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -51,16 +50,15 @@ class AddressMap {
     return {&page.records[rank], true};
   }
 
-  std::optional<Record> take(Address address) {
+  /// Removes the record at `address`, if there is one, and then calls `use(record)`.
+  [[gnu::always_inline]] void take(Address address, const auto& use) {
     Page* page = existing_page(address);
     const unsigned slot = slot_of(address);
-    if (page == nullptr || !page->has(slot)) return std::nullopt;
-    const auto position = page->records.begin() + page->rank(slot);
-    const Record record = *position;
-    page->records.erase(position);
-    page->remove(slot);
-    if (page->records.empty()) *page = Page();
-    return record;
+    if (page == nullptr || !page->has(slot)) return;
+    const unsigned rank = page->rank(slot);
+    const Record record = page->records[rank];
+    erase(*page, slot, rank);
+    use(record);
   }
 
   /// Calls `visit(address, record)` in address order.
@@ -167,6 +165,12 @@ class AddressMap {
     // Neighbouring pages tend to hold about as many objects, which saves both regrowth and slack.
     if (page.records.capacity() == 0) page.records.reserve(last_page_size_ + 2);
     page.records.insert(page.records.begin() + rank, record);
+  }
+
+  [[gnu::noinline]] static void erase(Page& page, unsigned slot, unsigned rank) {
+    page.records.erase(page.records.begin() + rank);
+    page.remove(slot);
+    if (page.records.empty()) page = Page();
   }
 
   [[gnu::noinline]] Region* find_region(std::uintptr_t number) const {

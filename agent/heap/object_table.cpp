@@ -52,15 +52,15 @@ bool ObjectTable::can_follow_collection() const {
 
 void ObjectTable::died(Address address) {
   if (Birth* birth = find_birth(address)) return strike(*birth);
-  if (const auto record = numbered_.take(address)) uncount(*record);
+  numbered_.take(address, [this](const Record& dead) { uncount(dead); });
 }
 
 void ObjectTable::moved(Address from, Address to) {
   if (Birth* birth = find_birth(from)) {
     strike(*birth);
     allocated(to, birth->size, birth->stack);
-  } else if (const auto record = numbered_.take(from)) {
-    place(to, *record);
+  } else {
+    numbered_.take(from, [&](const Record& record) { place(to, record); });
   }
 }
 
@@ -148,7 +148,8 @@ void ObjectTable::drop_struck_births() {
   indexed_ = 0;
 }
 
-void ObjectTable::place(Address address, const Record& record) {
+// Inlined, since a record that is put together in memory stalls its reader.
+[[gnu::always_inline]] inline void ObjectTable::place(Address address, const Record& record) {
   const auto [placed, added] = numbered_.try_insert(address, record);
   if (added) return;
   // Two objects cannot share an address, so the host has left a death unreported.

@@ -2,6 +2,7 @@
 
 #include <catch2/catch.hpp>
 #include <map>
+#include <optional>
 #include <random>
 
 namespace porthole {
@@ -19,11 +20,12 @@ TEST_CASE("an address map agrees with std::map") {
       const auto [record, added] = map.try_insert(address, step);
       REQUIRE(added == model.emplace(address, step).second);
       REQUIRE(*record == model.at(address));
-    } else if (const auto expected = model.extract(address)) {
-      REQUIRE(map.take(address) == expected.mapped());
     } else {
+      std::optional<std::uint32_t> taken;
+      map.take(address, [&](std::uint32_t record) { taken = record; });
+      const auto expected = model.extract(address);
+      REQUIRE(taken == (expected ? std::optional(expected.mapped()) : std::nullopt));
       REQUIRE(map.find(address) == nullptr);
-      REQUIRE_FALSE(map.take(address));
     }
     if (step % 1000 != 0) continue;
     std::vector<std::pair<const Address, std::uint32_t>> listed;
