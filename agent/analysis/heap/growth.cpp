@@ -90,7 +90,7 @@ Observation::Observation(const RetainerTree& tree, const PathGroups& groups,
       objects.push_back({snapshot.node_ids[node], group});
     }
   }
-  std::ranges::sort(objects, {}, &Object::id);
+  std::ranges::stable_sort(objects, {}, &Object::id);
   for (GroupIndex group = 0; group < sizes.size(); ++group) {
     sizes[group].references = std::max(sizes[group].references, hidden_references[group]);
     by_signature.emplace(groups.all()[group].signature, group);

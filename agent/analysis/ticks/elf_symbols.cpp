@@ -8,7 +8,6 @@
 
 #include <algorithm>
 #include <boost/core/demangle.hpp>
-#include <cstring>
 #include <filesystem>
 #include <span>
 
@@ -37,7 +36,7 @@ ElfSymbols::ElfSymbols(const std::string& path) {
   // which is "free" and not "__libc_free".
   std::ranges::sort(symbols_, [](const Symbol& a, const Symbol& b) {
     if (a.address != b.address) return a.address < b.address;
-    return a.size != b.size ? a.size < b.size : std::strlen(a.name) > std::strlen(b.name);
+    return a.size != b.size ? a.size < b.size : a.name.size() > b.name.size();
   });
 }
 
@@ -55,9 +54,9 @@ std::optional<std::size_t> ElfSymbols::find(std::uint64_t file_offset) const {
 }
 
 std::string ElfSymbols::name(std::size_t index) const {
-  const char* name = symbols_[index].name;
+  const std::string name(symbols_[index].name);
   // The demangler also takes type codes, and would turn a C function "f" into "float".
-  return std::string_view(name).starts_with("_Z") ? boost::core::demangle(name) : name;
+  return name.starts_with("_Z") ? boost::core::demangle(name.c_str()) : name;
 }
 
 Elf* ElfSymbols::open(const std::string& path) {

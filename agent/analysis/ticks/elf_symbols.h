@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 struct Elf;
@@ -33,7 +34,7 @@ class ElfSymbols {
   struct Symbol {
     std::uint64_t address;
     std::uint64_t size;
-    const char* name;  // Points into one of the files.
+    std::string_view name;  // Points into one of the files.
   };
 
   Elf* open(const std::string& path);
