@@ -85,13 +85,13 @@ Command CommandLine::add(const std::string& name, const std::string& summary,
 
 int CommandLine::run(int argc, const char* const* argv) {
   const auto fail = [](std::string_view message) {
-    fmt::print(stderr, "porthole: {}\n", printable(message));
+    note(fmt::format("porthole: {}", message));
     return static_cast<int>(ExitCode::Error);
   };
   try {
     app_->parse(argc, argv);
     if (app_->get_subcommands().empty()) {
-      fmt::print(stderr, "{}", app_->help());
+      std::fputs(app_->help().c_str(), stderr);
       return static_cast<int>(ExitCode::Error);
     }
     if (std::fflush(stdout) != 0) {

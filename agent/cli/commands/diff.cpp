@@ -8,6 +8,7 @@
 #include "cli/commands/commands.h"
 #include "cli/commands/report.h"
 #include "cli/io/table.h"
+#include "cli/io/text.h"
 #include "cli/io/units.h"
 
 namespace porthole::cli {
@@ -67,19 +68,20 @@ void print_diff(const HeapDiff& diff, const ScriptNames& scripts, const ReportOp
 }
 
 void run(const Options& options) {
-  HeapSnapshot snapshot = load_snapshot(options.after);
-  const Classes classes = classify(snapshot);
-  const Census after = take_census(snapshot, classes);
-  ScriptNames scripts = find_script_names(snapshot);
+  // One snapshot is in memory at a time.
+  std::optional<HeapSnapshot> snapshot = load_snapshot(options.after);
+  const Classes classes = classify(*snapshot);
+  const Census after = take_census(*snapshot, classes);
+  ScriptNames scripts = find_script_names(*snapshot);
 
-  snapshot = {};
+  snapshot.reset();
   snapshot = load_snapshot(options.before);
-  const HeapDiff diff = compare(take_census(snapshot, classify(snapshot, &classes)), after);
-  scripts.merge(find_script_names(snapshot));
+  const HeapDiff diff = compare(take_census(*snapshot, classify(*snapshot, &classes)), after);
+  scripts.merge(find_script_names(*snapshot));
   if (!diff.ids_agree) {
-    fmt::print(stderr,
-               "porthole: these snapshots do not share their ids, so only the changes in size and "
-               "count mean anything; `porthole record snapshot --baseline` saves two that do\n");
+    note(
+        "porthole: these snapshots do not share their ids, so only the changes in size and "
+        "count mean anything; `porthole record snapshot --baseline` saves two that do");
   }
 
   if (!options.report.json) return print_diff(diff, scripts, options.report);

@@ -24,7 +24,7 @@ constexpr std::string_view take_snapshot = "HeapProfiler.takeHeapSnapshot";
 
 void commit(OutputFile& file, const std::string& path) {
   file.commit();
-  fmt::print(stderr, "Saved {} to {}\n", format_bytes(file.bytes_written()), printable(path));
+  note(fmt::format("Saved {} to {}", format_bytes(file.bytes_written()), path));
 }
 
 class Recorder {
@@ -69,7 +69,7 @@ class Recorder {
 
   void let_program_run() {
     client_.let_run();
-    fmt::print(stderr, "Recording; Ctrl-C ends it and saves\n");
+    note("Recording; Ctrl-C ends it and saves");
     Progress progress("Recording");
     const bool is_timed = options_.duration.count() > 0;
     client_.wait(is_timed ? std::optional(options_.duration) : std::nullopt, &progress);

@@ -68,12 +68,10 @@ analysis::TickReport read_log(const Arguments& arguments, LogProblems& problems)
 
 void warn(const std::string& path, const LogProblems& problems) {
   for (const auto& [line, what] : problems.first) {
-    fmt::print(stderr, "porthole: {}: skipped line {}: {}\n", printable(path), line,
-               printable(what));
+    note(fmt::format("porthole: {}: skipped line {}: {}", path, line, what));
   }
   if (problems.count > problems.first.size()) {
-    fmt::print(stderr, "porthole: {}: skipped {} lines in all\n", printable(path),
-               format_count(problems.count));
+    note(fmt::format("porthole: {}: skipped {} lines in all", path, format_count(problems.count)));
   }
 }
 

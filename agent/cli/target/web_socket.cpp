@@ -10,6 +10,7 @@
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http.hpp>
 #include <boost/beast/websocket.hpp>
+#include <csignal>
 #include <stdexcept>
 
 #include "formats/byte_source.h"
@@ -97,6 +98,8 @@ class WebSocket::Impl {
   void catch_interrupts() {
     signals_.add(SIGINT);
     signals_.add(SIGTERM);
+    // Under nohup, the recording is meant to outlast its terminal.
+    if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) signals_.add(SIGHUP);
     await_interrupt();
   }
 

@@ -22,7 +22,7 @@ class WebSocket {
   /// The next message, valid until the next call. Empty after `timeout` or an interrupt.
   std::optional<std::string_view> receive(std::chrono::milliseconds timeout);
 
-  /// From now on, SIGINT and SIGTERM are counted and do not end the process.
+  /// From now on, SIGINT, SIGTERM and SIGHUP are counted and do not end the process.
   void catch_interrupts();
   int interrupt_count() const;
 

@@ -81,13 +81,24 @@ for (const [name, vm] of Object.entries({ demovm, node: peer })) {
   });
 }
 
-test('Ctrl-C ends a recording and keeps it', async (t) => {
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+  test(`${signal} ends a recording and keeps it`, async (t) => {
+    const { target } = await attach(t);
+    const recorder = start(t, [porthole, 'record', 'cpu', await target.url(), '-o', 'out']);
+    await recorder.reports(/Recording/);
+    recorder.process.kill(signal);
+    assert.equal((await recorder.exited()).code, 0);
+    assert.equal((await report('summary', recorder.path('out'))).kind, 'cpu');
+  });
+}
+
+test('a standard error that cannot be written changes no result', async (t) => {
   const { target } = await attach(t);
-  const recorder = start(t, [porthole, 'record', 'cpu', await target.url(), '-o', 'out']);
-  await recorder.reports(/Recording/);
-  recorder.process.kill('SIGINT');
-  assert.equal((await recorder.exited()).code, 0);
-  assert.equal((await report('summary', recorder.path('out'))).kind, 'cpu');
+  const codeOf = async (...args) => (await start(t, ['sh', '-c', 'exec "$@" 2>/dev/full', '-', porthole, ...args]).exited()).code;
+  assert.equal(await codeOf('record', 'cpu', await target.url(), '--for', '10ms', '-o', target.path('out')), 0);
+  assert.equal(await codeOf('summary', target.path('out')), 0);
+  assert.equal(await codeOf('summary', target.path('none')), 2);
+  assert.equal(await codeOf(), 2);
 });
 
 test('a target that dies leaves an error and no file', async (t) => {
