@@ -27,7 +27,7 @@ const String* declared_name(const Table& table) {
 
 }  // namespace
 
-Names::Names(const Global& global) : global_(global) {
+Names::Names(const Global& global, Of wanted) : global_(global), wanted_(wanted) {
   const Table& registry = *global.registry.table();
   if (const Table* modules = registry.field(LUA_LOADED_TABLE).table()) {
     if (const Table* globals = modules->field(LUA_GNAME).table()) add_fields(*globals, "");
@@ -71,14 +71,20 @@ void Names::add_variables() {
 
 std::string_view Names::class_name(const Table& metatable) const {
   const Table* index = metatable.field("__index").table();
-  for (const Table* table : {&metatable, index}) {
-    if (const String* name = table != nullptr ? declared_name(*table) : nullptr)
-      return name->text();
-  }
+  const String* name = declared_name(metatable);
+  if (name == nullptr && index != nullptr) name = inherited_name(*index);
+  if (name != nullptr) return name->text();
   for (const Table* table : {index, &metatable}) {
     if (const auto known = names_.find(table); known != names_.end()) return known->second.name;
   }
   return {};
+}
+
+// Many programs give each instance a metatable of its own, which all lead to one large class.
+const String* Names::inherited_name(const Table& index) const {
+  const auto [known, added] = inherited_names_.try_emplace(&index);
+  if (added) known->second = declared_name(index);
+  return known->second;
 }
 
 std::string Names::c_function_name(Slot function) const {
@@ -98,7 +104,10 @@ void Names::add(Slot value, Name name) {
 }
 
 void Names::add_fields(const Table& table, std::string_view owner) {
-  for_each_field(table, [&](std::string_view name, Slot value) { add(value, {owner, name}); });
+  table.for_each_entry([&](Slot key, Slot value) {
+    const bool is_wanted = value.type() == LUA_TFUNCTION || wanted_ == Of::TablesToo;
+    if (is_wanted && key.string() != nullptr) add(value, {owner, key.string()->text()});
+  });
 }
 
 }  // namespace porthole::lua

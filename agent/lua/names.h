@@ -19,8 +19,10 @@ inline lua_CFunction c_function_of(Slot value) {
 /// so it can be built while the allocator is moving an array.
 class Names {
  public:
+  enum class Of : std::uint8_t { CFunctions, TablesToo };
+
   /// Indexes globals, modules and their fields, and the methods of registered types.
-  explicit Names(const Global& global);
+  explicit Names(const Global& global, Of wanted = Of::TablesToo);
 
   /// Adds locals and upvalues. It walks the heap, which must hold no dead object.
   void add_variables();
@@ -39,8 +41,12 @@ class Names {
   void add(Slot value, Name name);
   void add_fields(const Table& table, std::string_view owner);
 
+  const String* inherited_name(const Table& index) const;
+
   const Global& global_;
+  Of wanted_;
   boost::unordered_flat_map<const void*, Name> names_;  // The first name given is kept.
+  mutable boost::unordered_flat_map<const Table*, const String*> inherited_names_;
 };
 
 }  // namespace porthole::lua

@@ -47,29 +47,46 @@ void StackWalker::on_freed_proto(const Proto* proto) noexcept {
 }
 
 void StackWalker::read_stack(std::span<Thread* const> threads, StackSink& sink) {
-  // A stack that was too deep probably still is.
-  if (depth_ > max_frames) return read_innermost_frames(threads, sink);
-  const std::size_t last_depth = std::exchange(depth_, 0);
+  last_depth_ = std::exchange(depth_, 0);
+  const bool fits =
+      cut_thread_ == nullptr ? read_threads(threads, sink) : read_from_cut(threads, sink);
+  if (!fits) cut_anew(threads, sink);
+}
+
+/// Adds all the frames of these threads. Returns false if there is no room for them.
+inline bool StackWalker::read_threads(std::span<Thread* const> threads, StackSink& sink) {
   for (const Thread* thread : std::views::reverse(threads)) {
-    if (!read_frames(*thread, skip_unchanged_frames(*thread, last_depth), sink)) {
-      return read_innermost_frames(threads, sink);
-    }
+    const bool starts_as_before =
+        depth_ < last_depth_ && stack_[depth_].frame == thread->base_frame.callee;
+    const Frame* kept = starts_as_before ? keep_unchanged_frames(*thread) : nullptr;
+    if (!read_frames(*thread, kept != nullptr ? *kept : thread->base_frame, sink)) return false;
   }
+  return true;
+}
+
+/// Leaves out what the last walk left out. Returns false if that gives too few frames or too many.
+bool StackWalker::read_from_cut(std::span<Thread* const> threads, StackSink& sink) {
+  const auto cut = std::ranges::find(threads, cut_thread_);
+  if (cut == threads.end()) return false;
+  depth_ = 1;
+  const Frame* kept = keep_unchanged_frames(**cut);
+  return kept != nullptr && read_frames(**cut, *kept, sink) &&
+         read_threads({threads.begin(), cut}, sink) && depth_ > min_frames;
 }
 
 /// A call that the last walk saw still has the callers that it had then, within its thread. This
-/// keeps their entries, and returns the innermost of them.
-inline const Frame& StackWalker::skip_unchanged_frames(const Thread& thread,
-                                                       std::size_t last_depth) {
+/// keeps their entries, and returns the innermost of them, or null if there is no such call.
+inline const Frame* StackWalker::keep_unchanged_frames(const Thread& thread) {
   const Frame* seen = thread.frame;
-  while (seen != nullptr && !seen->is_marked()) seen = seen->caller;
-  if (seen == nullptr || stack_[depth_].frame != thread.base_frame.callee) return thread.base_frame;
-  for (std::size_t index = std::min(last_depth, remembered_); index-- > depth_;) {
+  for (std::size_t room = max_frames; !seen->is_marked(); seen = seen->caller) {
+    if (seen->caller == nullptr || --room == 0) return nullptr;
+  }
+  for (std::size_t index = std::min(last_depth_, remembered_); index-- > depth_;) {
     if (stack_[index].frame != seen) continue;
     depth_ = index;
-    return *seen->caller;
+    return seen->caller;
   }
-  return thread.base_frame;
+  return nullptr;
 }
 
 /// Adds the thread's frames that follow `after`. Returns false if there is no room for them.
@@ -101,8 +118,9 @@ inline bool StackWalker::read_frames(const Thread& thread, const Frame& after, S
   return true;
 }
 
-void StackWalker::read_innermost_frames(std::span<Thread* const> threads, StackSink& sink) {
-  std::size_t room = max_frames;
+void StackWalker::cut_anew(std::span<Thread* const> threads, StackSink& sink) {
+  last_depth_ = 0;
+  std::size_t room = (min_frames + max_frames) / 2;
   for (std::size_t cut = 0; cut < threads.size(); ++cut) {
     const Frame* left_out = threads[cut]->frame;
     for (; left_out->caller != nullptr && room > 0; --room) left_out = left_out->caller;
@@ -112,21 +130,25 @@ void StackWalker::read_innermost_frames(std::span<Thread* const> threads, StackS
       stack_[0] = {nullptr, truncated, sink.function({.name = truncated})};
       remembered_ = 1;
     }
+    cut_thread_ = threads[cut];
     depth_ = 1;
-    read_frames(*threads[cut], *left_out, sink);
-    while (cut-- > 0) read_frames(*threads[cut], threads[cut]->base_frame, sink);
+    read_frames(*cut_thread_, *left_out, sink);
+    read_threads(threads.first(cut), sink);
     return;
   }
+  cut_thread_ = nullptr;
   depth_ = 0;
-  read_stack(threads, sink);
+  read_threads(threads, sink);
 }
 
 FunctionId StackWalker::identify(const Frame& frame, const void* code, StackSink& sink) {
   if (const auto known = functions_.find(code); known != functions_.end()) return known->second;
   const Proto* proto = frame.proto();
   const Sources::Function function =
-      proto != nullptr ? sources_.describe(*proto)
-                       : Sources::Function{Names(global_).c_function_name(*frame.function)};
+      proto != nullptr
+          ? sources_.describe(*proto)
+          : Sources::Function{
+                Names(global_, Names::Of::CFunctions).c_function_name(*frame.function)};
   const FunctionId id = sink.function({function.name, function.url, function.definition});
   functions_.emplace(code, id);
   return id;

@@ -36,8 +36,10 @@ class StackWalker final : public StackHost {
   void on_freed_proto(const Proto* proto) noexcept;
 
  private:
-  /// The cost of a walk grows with depth, so a deeper stack loses its outermost frames.
-  static constexpr std::size_t max_frames = 256;
+  /// A deep stack loses its outermost frames. To move the cut costs a whole walk, so it stays where
+  /// it is while it leaves a number between these two.
+  static constexpr std::size_t min_frames = 256;
+  static constexpr std::size_t max_frames = 512;
 
   /// A Lua frame has no spare word for the agent's cache. So the last stack is kept, outermost
   /// first, and a frame keeps its word while it and all its callers run the same functions.
@@ -67,9 +69,11 @@ class StackWalker final : public StackHost {
   };
 
   void read_stack(std::span<Thread* const> threads, StackSink& sink);
-  const Frame& skip_unchanged_frames(const Thread& thread, std::size_t last_depth);
+  bool read_threads(std::span<Thread* const> threads, StackSink& sink);
+  bool read_from_cut(std::span<Thread* const> threads, StackSink& sink);
+  const Frame* keep_unchanged_frames(const Thread& thread);
   bool read_frames(const Thread& thread, const Frame& after, StackSink& sink);
-  void read_innermost_frames(std::span<Thread* const> threads, StackSink& sink);
+  void cut_anew(std::span<Thread* const> threads, StackSink& sink);
   FunctionId identify(const Frame& frame, const void* code, StackSink& sink);
   Constructor find_running_constructor(const Thread& thread) const;
   std::uint32_t line_of(const Frame& frame, const Proto& proto);
@@ -81,6 +85,8 @@ class StackWalker final : public StackHost {
 
   std::array<Remembered, max_frames + 1> stack_{};
   std::size_t depth_ = 0;
+  std::size_t last_depth_ = 0;
+  const Thread* cut_thread_ = nullptr;  // In which the last stack was cut. It may have been freed.
   std::size_t remembered_ = 0;  // What lies beyond `depth_` is still right if it is entered again.
   std::array<KnownLine, 512> lines_{};
   const void* newest_table_ = nullptr;

@@ -128,8 +128,30 @@ test('a very deep stack keeps its innermost frames, and later ones are whole', n
   const snapshot = await timelineOf(t, `${MARK}porthole.start_timeline()
     local function dive(n, name) if n == 0 then mark(name, {}) else local _ = {} dive(n - 1, name) end end
     dive(5000, 'Deep') dive(1, 'Shallow')`);
-  assert.match(stackOf(snapshot.only('Deep')), /^(dive < ){256}\(truncated\)/);
+  assert.match(stackOf(snapshot.only('Deep')), /^(dive < ){256,512}\(truncated\)/);
   assert.equal(stackOf(snapshot.only('Shallow')), 'dive < dive');
+});
+
+test('a stack that rises and falls, through coroutines, always has its true innermost frames', needsLua, async (t) => {
+  const snapshot = await timelineOf(t, `${MARK}local path, goal, goals, a, b = {}, 0, 60
+    ${['a', 'b'].map((name) => `function ${name}()
+      path[#path + 1] = '${name}'
+      while goals > 0 and #path <= goal + 1 do
+        if #path > goal then goal, goals = math.random(1, 1500), goals - 1
+        elseif math.random(300) == 1 then coroutine.wrap(a)()
+        else (math.random(2) == 1 and a or b)() end
+      end
+      if math.random(20) == 1 then mark('@' .. table.concat(path):reverse(), {}) end
+      path[#path] = nil
+    end`).join('\n')}
+    math.randomseed(1) porthole.start_timeline() a()`);
+  const marked = snapshot.nodes.filter(({ type, name }) => type === 'object' && name.startsWith('@'));
+  assert.ok(marked.filter(({ name }) => name.length > 600).length > 100);
+  for (const { name, trace } of marked) {
+    const calls = trace.stack.filter((each) => /^[ab]$/.test(each)).join('');
+    if (!trace.stack.includes('(truncated)')) assert.equal(`@${calls}`, name);
+    else assert.ok(name.startsWith(`@${calls}`) && trace.stack.length > 256, `${calls} in ${name}`);
+  }
 });
 
 test('a function that is freed does not lend its name to the next at its address', needsLua, async (t) => {
