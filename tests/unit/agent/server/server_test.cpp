@@ -186,7 +186,9 @@ TEST_CASE("VMs on threads of their own are recorded side by side") {
     const auto read_until = [&](std::string_view text) {
       while (all.find(text) == all.npos) all += clients[own].receive().payload;
     };
-    read_until(R"("statsUpdate":[1,)");
+    read_until(R"({"id":3,"result")");
+    all.clear();
+    read_until("heapStatsUpdate");
     clients[own].send(request(4, "HeapProfiler.stopTrackingHeapObjects"));
     clients[own].send(request(5, "Profiler.stop"));
     read_until(R"({"id":5,"result")");
