@@ -200,7 +200,6 @@ Handle<Value> require_object_or_null(Vm& vm, Handle<Value> value) {
 void install_object(Vm& vm) {
   const auto constructor = define_constructor(vm, {"Object", 1, construct_object, Purity::Pure},
                                               vm.intrinsics.object_prototype);
-  vm.intrinsics.object_constructor.set(constructor);
   Builder(vm, constructor)
       .pure("assign", 2, assign)
       .pure("create", 2, create)

@@ -43,7 +43,6 @@ class Value {
   constexpr bool is_nullish() const { return (bits_ | 1) == null_bits; }
   constexpr bool is_boolean() const { return (bits_ | 1) == true_bits; }
   constexpr bool is_true() const { return bits_ == true_bits; }
-  constexpr bool is_false() const { return bits_ == false_bits; }
   constexpr bool is_int32() const { return bits_ >= int32_tag; }
   constexpr bool is_number() const { return bits_ >= double_offset; }
   constexpr bool is_double() const { return is_number() && !is_int32(); }

@@ -7,7 +7,6 @@ namespace demovm {
 
 // X(member, text)
 #define DEMOVM_NAMES(X)                   \
-  X(arguments, "arguments")               \
   X(boolean, "boolean")                   \
   X(callee, "callee")                     \
   X(cause, "cause")                       \
@@ -45,7 +44,6 @@ namespace demovm {
   X(string, "string")                     \
   X(symbol, "symbol")                     \
   X(then, "then")                         \
-  X(throw_method, "throw")                \
   X(to_json, "toJSON")                    \
   X(to_locale_string, "toLocaleString")   \
   X(to_string, "toString")                \
@@ -132,7 +130,6 @@ namespace demovm {
   X(HashTable, regexp_programs)       \
   X(String, regexp_last_input)        \
   X(Object, symbol_registry)          \
-  X(Object, object_constructor)       \
   X(Object, function_constructor)     \
   X(Object, array_constructor)        \
   X(Object, error_constructor)        \
