@@ -85,13 +85,13 @@ void TextView::copy_to(char* latin1_out) const {
   if (wide_) {
     std::ranges::copy(utf16(), latin1_out);
   } else {
-    std::ranges::copy(latin1(), latin1_out);
+    latin1().copy(latin1_out, size_);
   }
 }
 
 void TextView::copy_to(char16_t* utf16_out) const {
   if (wide_) {
-    std::ranges::copy(utf16(), utf16_out);
+    utf16().copy(utf16_out, size_);
   } else {
     std::copy_n(static_cast<const uint8_t*>(data_), size_, utf16_out);
   }
