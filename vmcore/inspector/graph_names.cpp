@@ -134,7 +134,12 @@ bool GraphNames::is_class_name_from_source(const Shape* shape, std::string_view 
 ClassId GraphNames::function_class(Object* function) {
   if (const Bytecode* const bytecode = bytecode_of(function)) return classes_of(*bytecode).closures;
   const Role role = function->is<BoundFunction>() ? BoundClosure : Closure;
-  while (function->is<BoundFunction>()) function = function->as<BoundFunction>()->target;
+  // To follow a long chain from each of its links would take quadratic time.
+  constexpr int most_links = 8;
+  for (int links = 0; function->is<BoundFunction>(); ++links) {
+    if (links == most_links) return fixed_class(NodeType::Closure, "bound");
+    function = function->as<BoundFunction>()->target;
+  }
   const Bytecode* const bytecode = bytecode_of(function);
   const NativeInfo* const native = bytecode ? nullptr : function->as<NativeFunction>()->info;
   return cached_class({bytecode ? static_cast<const void*>(bytecode) : native, role}, [&] {

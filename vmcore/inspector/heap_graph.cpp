@@ -130,11 +130,11 @@ class HeapGraph {
     // The shape holds the keys, so it matters if they can be large.
     bool shows_shape = request_.internals || shape->is_dictionary;
     if (shape->is_dictionary) {
-      begin(&object, class_of(object, names_.instance_class(shape)));
+      begin(&object, class_of(object, [&] { return names_.instance_class(shape); }));
       describe_dictionary(object);
     } else {
       const GraphNames::Layout& layout = names_.layout(shape);
-      begin(&object, class_of(object, layout.instances));
+      begin(&object, class_of(object, [&] { return layout.instances; }));
       shows_shape |= layout.has_keys_from_data;
       for (const GraphNames::NamedSlot& property : layout.properties) {
         const Value value = object.slot(property.slot);
@@ -149,19 +149,19 @@ class HeapGraph {
     if (shows_shape) sink_.edge(shape_label_, address_of(shape));
   }
 
-  ClassId class_of(Object& object, ClassId by_shape) {
+  ClassId class_of(Object& object, const auto& by_shape) {
     if (object.kind() == CellKind::Object) [[likely]] {
       if (&object == global_) return names_.fixed_class(NodeType::Object, "global");
       if (&object == lexicals_)
         return names_.fixed_class(NodeType::Object, "(top-level variables)");
-      return by_shape;
+      return by_shape();
     }
     if (Value(&object).is_callable()) return names_.function_class(&object);
     if (const auto* call = object.try_as<Generator>()) return names_.suspended_call_class(*call);
     if (const auto* regexp = object.try_as<RegExp>(); regexp && regexp->program.is_cell()) {
       return names_.regexp_class(*regexp->program);
     }
-    return by_shape;
+    return by_shape();
   }
 
   void describe_dictionary(Object& object) {

@@ -78,6 +78,12 @@ test('an instance keeps its class, whatever becomes of it or of its constructor'
   }
 });
 
+test('a bound function is named by a target that is near', async (t) => {
+  const client = await attach(t, 'var last = function target() {}; for (let i = 0; i < 100; i++) last = last.bind();');
+  const heap = await client.takeSnapshot();
+  assert.deepEqual([heap.count('bound target', 'closure'), heap.count('bound', 'closure')], [8, 92]);
+});
+
 test('after an uncaught error, the allocation profile has what the frames held', async (t) => {
   const source = (ending) => `
     function fill() { return Array.from({ length: 1e5 }, () => 0); }
