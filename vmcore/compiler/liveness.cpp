@@ -78,7 +78,8 @@ size_t index_at(const Liveness& liveness, CodeOffset offset) {
   return std::ranges::upper_bound(liveness.starts, offset) - liveness.starts.begin() - 1;
 }
 
-void analyse(const Bytecode& bytecode, Liveness& liveness) {
+Liveness analyse(const Bytecode& bytecode) {
+  Liveness liveness;
   std::vector<Effects> instructions;
   for (CodeOffset start = 0; start < bytecode.instructions.size();
        start = instructions.back().end) {
@@ -117,13 +118,14 @@ void analyse(const Bytecode& bytecode, Liveness& liveness) {
     const uint64_t bit = bit_of(bytecode, variable.index);
     if (bit != 0) for_each_in(variable.scope, [&](size_t i) { live[i] |= bit; });
   }
+  return liveness;
 }
 
 }  // namespace
 
 LiveRegisters::LiveRegisters(const Bytecode& bytecode, CodeOffset offset)
     : first_tracked_(bytecode.first_tracked) {
-  if (bytecode.liveness.starts.empty()) analyse(bytecode, bytecode.liveness);
+  if (bytecode.liveness.starts.empty()) bytecode.liveness = analyse(bytecode);
   mask_ = bytecode.liveness.masks[index_at(bytecode.liveness, offset)];
 }
 

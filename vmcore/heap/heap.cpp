@@ -6,6 +6,7 @@
 
 #include "heap/collector.h"
 #include "heap/handles.h"
+#include "runtime/scope_exit.h"
 
 namespace demovm {
 namespace {
@@ -144,12 +145,13 @@ void Heap::write_range(Value* to, const Value* from, size_t count) {
 }
 
 void Heap::add_external(Cell* owner, std::unique_ptr<External> external, size_t size) {
-  external->serial_ = ++externals_adopted_;
-  resize_external(*external, size);
-  const void* const key = external->key();
-  (is_young(owner) ? young_externals_ : old_externals_).push_back({owner, std::move(external)});
+  if (freed_keys_.capacity() <= externals_.size()) freed_keys_.reserve(2 * externals_.size() + 1);
+  externals_.push_back({owner, std::move(external)});
+  External& added = *externals_.back().external;
+  added.serial_ = ++externals_adopted_;
+  resize_external(added, size);
   settle_budget();
-  charge_budget(key, size);
+  charge_budget(added.key(), size);
 }
 
 void Heap::resize_external(External& external, size_t size) {
@@ -161,38 +163,39 @@ void Heap::resize_external(External& external, size_t size) {
   }
 }
 
-void Heap::finish_relocation(const Relocation& relocation, std::vector<OwnedExternal>& externals) {
-  std::vector<const void*> freed;
-  for (OwnedExternal& owned : externals) {
+void Heap::finish_relocation(const Relocation& relocation, size_t first_external) {
+  const std::span<OwnedExternal> at_risk = std::span(externals_).subspan(first_external);
+  for (OwnedExternal& owned : at_risk) {
     owned.owner = relocation.survivor(owned.owner);
     if (owned.owner != nullptr) continue;
     external_size_ -= owned.external->external_size_;
-    freed.push_back(owned.external->key());
+    freed_keys_.push_back(owned.external->key());
   }
-  std::erase_if(externals, [](const OwnedExternal& owned) { return owned.owner == nullptr; });
-  if (collection_listener_ != nullptr) collection_listener_->on_relocation(relocation, freed);
+  const auto dead = std::ranges::remove(at_risk, nullptr, &OwnedExternal::owner);
+  old_externals_ = externals_.size() - dead.size();
+  externals_.resize(old_externals_);
+  if (collection_listener_ != nullptr) collection_listener_->on_relocation(relocation, freed_keys_);
+  freed_keys_.clear();
 }
 
 void Heap::collect(Collection collection) {
   if (collection_listener_ != nullptr) collection_listener_->on_collection_begin(collection);
+  const ScopeExit end([&] {
+    if (collection_listener_ != nullptr) collection_listener_->on_collection_end(collection);
+  });
   ++collection_counts_[static_cast<size_t>(collection)];
   settle_budget();
   owner_.prepare_for_collection(collection);
   collect_nursery();
+  const ScopeExit reset([this] { reset_nursery(); });
   if (collection == Collection::Full) collect_old_space();
-  reset_nursery();
-  if (collection_listener_ != nullptr) collection_listener_->on_collection_end(collection);
 }
 
 void Heap::collect_nursery() {
   old_top_ = scavenge(*this, {memory_.begin(), nursery_size_}, remembered_, old_top_);
   remembered_.clear();
-
-  finish_relocation(Relocation(young_begin_, top_), young_externals_);
-  std::ranges::move(young_externals_, std::back_inserter(old_externals_));
-  young_externals_.clear();
+  finish_relocation(Relocation(young_begin_, top_), old_externals_);
   recent_external_size_ = 0;
-
   if (options_.stress) std::memset(young_begin_, poison, top_ - young_begin_);
 }
 
@@ -228,7 +231,7 @@ void Heap::collect_old_space() {
   old_begin_ = new_begin;
 
   owner_.sweep_weak_tables(relocation);
-  finish_relocation(relocation, old_externals_);
+  finish_relocation(relocation, 0);
   plan_next_full_collection();
 }
 

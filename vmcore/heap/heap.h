@@ -130,7 +130,8 @@ class Heap {
   // Copies values into a cell. The ranges may overlap.
   void write_range(Value* to, const Value* from, size_t count);
 
-  // Collection. Either kind leaves the nursery empty.
+  // Collection. Either kind leaves the nursery empty. It asks the system for memory only before it
+  // moves cells, so if that is refused it throws and the heap is still sound.
 
   void collect(Collection collection);
   HeapUsage usage() const;
@@ -191,8 +192,8 @@ class Heap {
   void update_limit();
   void remember(Value* slot);
   void add_external(Cell* owner, std::unique_ptr<External> external, size_t size);
-  // Frees the externals whose owners have died, and tells the listener of both.
-  void finish_relocation(const Relocation& relocation, std::vector<OwnedExternal>& externals);
+  // Frees those from `first_external` on whose owners have died, and tells the listener.
+  void finish_relocation(const Relocation& relocation, size_t first_external);
   void collect_nursery();
   void collect_old_space();
   void reset_nursery();
@@ -223,8 +224,9 @@ class Heap {
   std::array<size_t, 2> collection_counts_{};
   std::vector<Value*> remembered_;
 
-  std::vector<OwnedExternal> young_externals_;
-  std::vector<OwnedExternal> old_externals_;
+  std::vector<OwnedExternal> externals_;  // Oldest first.
+  size_t old_externals_ = 0;              // So many were adopted before the last collection.
+  std::vector<const void*> freed_keys_;   // Always has room for all of them.
   size_t external_size_ = 0;
   uint64_t externals_adopted_ = 0;
   size_t recent_external_size_ = 0;  // Added since the last collection.

@@ -59,13 +59,13 @@ class Relocation {
   char* new_base_ = nullptr;
 };
 
-// None of these may allocate in the heap or collect.
+// None of these may allocate in the heap, collect or throw.
 class CollectionListener {
  public:
   virtual void on_collection_begin(Collection collection) = 0;
   // Once for the nursery, whose survivors all go to the end of the old space; in a full
   // collection, then once more for the old space. Survivors can be read at their new addresses.
-  // `freed` has the keys of the Externals that went with the dead.
+  // `freed` has the keys of the Externals that went with the dead, in ascending order.
   virtual void on_relocation(const Relocation& relocation, std::span<const void* const> freed) = 0;
   virtual void on_collection_end(Collection collection) = 0;
 

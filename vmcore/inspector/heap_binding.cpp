@@ -13,19 +13,7 @@ using porthole::address_of;
 class RelocationForwarder final : public porthole::Forwarder {
  public:
   RelocationForwarder(const Relocation& relocation, std::span<const void* const> freed)
-      : relocation_(relocation), freed_(freed.begin(), freed.end()) {
-    std::ranges::sort(freed_);
-  }
-
-  std::vector<porthole::AddressRange> condemned() const {
-    std::vector<porthole::AddressRange> ranges{
-        {address_of(relocation_.begin()), address_of(relocation_.end())}};
-    if (!freed_.empty()) {
-      ranges.push_back({address_of(freed_.front()),
-                        address_of(static_cast<const char*>(freed_.back()) + word_size)});
-    }
-    return ranges;
-  }
+      : relocation_(relocation), freed_(freed) {}
 
   void forward(std::span<Address> addresses) override {
     for (Address& address : addresses) {
@@ -40,7 +28,7 @@ class RelocationForwarder final : public porthole::Forwarder {
 
  private:
   const Relocation relocation_;
-  std::vector<const void*> freed_;  // The keys of Externals, which never move.
+  std::span<const void* const> freed_;  // The keys of Externals, which never move.
 };
 
 }  // namespace
@@ -86,10 +74,16 @@ void HeapBinding::on_collection_begin(Collection) {
 
 void HeapBinding::on_relocation(const Relocation& relocation, std::span<const void* const> freed) {
   if (observer_ == nullptr) return;
+  std::array<porthole::AddressRange, 2> condemned{
+      {{address_of(relocation.begin()), address_of(relocation.end())}}};
+  if (!freed.empty()) {
+    condemned[1] = {address_of(freed.front()),
+                    address_of(static_cast<const char*>(freed.back()) + word_size)};
+  }
   RelocationForwarder forwarder(relocation, freed);
   observer_->on_collection(
       relocation.is_nursery() ? porthole::Collection::Minor : porthole::Collection::Full,
-      forwarder.condemned(), forwarder);
+      std::span(condemned).first(freed.empty() ? 1 : 2), forwarder);
 }
 
 void HeapBinding::on_collection_end(Collection) { agent_.set_state(interrupted_state_); }

@@ -11,9 +11,9 @@ FlatString* find_atom(Vm& vm, TextView text, uint32_t hash) {
 }
 
 void register_atom(Vm& vm, FlatString* string, uint32_t hash) {
+  vm.atoms.insert(hash, string);
   string->cached_hash = hash;
   string->is_atom = true;
-  vm.atoms.insert(hash, string);
 }
 
 // `text` gives the characters, and is asked again after the allocation.

@@ -7,19 +7,26 @@
 namespace demovm {
 
 void WeakCellSet::insert(uint32_t hash, Cell* cell) {
-  if (2 * ++count_ > entries_.size()) rebuild();
+  const bool is_oversized = entries_.size() > std::max(min_capacity, 8 * count_);
+  if (2 * count_ >= entries_.size() || is_oversized) rebuild();
   place({cell, hash});
+  ++count_;
 }
 
+// A gap would cut short the searches that pass over it, so each survivor is placed anew. Starting
+// at a gap, none lands later than it was, and no memory is needed.
 void WeakCellSet::sweep(const Relocation& relocation) {
-  const size_t count_before = count_;
-  for (Entry& entry : entries_) {
-    if (entry.cell == nullptr) continue;
-    entry.cell = relocation.survivor(entry.cell);
-    if (entry.cell == nullptr) --count_;
+  const size_t mask = entries_.size() - 1;
+  const size_t gap = std::ranges::find(entries_, nullptr, &Entry::cell) - entries_.begin();
+  for (size_t i = (gap + 1) & mask; i != gap; i = (i + 1) & mask) {
+    if (entries_[i].cell == nullptr) continue;
+    const Entry entry = std::exchange(entries_[i], {});
+    if (Cell* const survivor = relocation.survivor(entry.cell)) {
+      place({survivor, entry.hash});
+    } else {
+      --count_;
+    }
   }
-  // A gap would cut short the searches that pass over it.
-  if (count_ != count_before) rebuild();
 }
 
 void WeakCellSet::place(Entry entry) {
@@ -30,7 +37,7 @@ void WeakCellSet::place(Entry entry) {
 }
 
 void WeakCellSet::rebuild() {
-  const size_t capacity = std::max(min_capacity, std::bit_ceil(2 * count_));
+  const size_t capacity = std::max(min_capacity, std::bit_ceil(2 * count_ + 1));
   for (const Entry& entry : std::exchange(entries_, std::vector<Entry>(capacity))) {
     if (entry.cell != nullptr) place(entry);
   }
