@@ -19,7 +19,7 @@ import { wide } from './figures/wide.mjs';
 import { meanRows, rowsOf, table } from './report.mjs';
 
 const GROUPS = [snapshots, tracking, overhead, engine, luaModule, hosts, commands, wide];
-const DEFAULT_PATTERN = '^(snapshot|tracking|overhead|engine|lua)/';
+const DEFAULT_PATTERN = '^(snapshot|tracking|overhead|engine|lua|hosts)/';
 
 const USAGE = `usage: scripts/bench [OPTION...] [PATTERN]
   PATTERN       a regular expression for the names of the figures (default '${DEFAULT_PATTERN}');

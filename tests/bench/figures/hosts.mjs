@@ -21,13 +21,13 @@ const RECORDINGS = {
 async function buildMs(client, objects) {
   const build = () => client.evaluate(`bench.build('list', ${objects})`);
   await build();
-  const rounds = Math.min(Math.ceil(3e6 / objects), 100);
+  const rounds = 2 * Math.min(Math.ceil(2e6 / objects), 50);
   const before = threadMs(client.target);
   for (let round = 0; round < rounds; round++) await build();
   return (threadMs(client.target) - before) / rounds;
 }
 
-async function measureHost(client, objects) {
+async function measureHost(client, objects, recordings) {
   const perObject = (amount) => (amount * 1e6) / objects;
   // These VMs do nothing between requests, so all the time of their thread is pause.
   let lastTaken = 0;
@@ -40,7 +40,7 @@ async function measureHost(client, objects) {
   await client.call('HeapProfiler.disable');
 
   const costs = { [TIME]: perObject(snapshot.ms), [PAUSE]: perObject(snapshot.pause), [MEMORY]: perObject(snapshot.extraMB) };
-  for (const [name, start] of Object.entries(RECORDINGS)) {
+  for (const [name, start] of Object.entries(recordings)) {
     const plain = perObject(await buildMs(client, objects));
     await start(client);
     const recorded = perObject(await buildMs(client, objects));
@@ -53,12 +53,12 @@ async function measureHost(client, objects) {
 }
 
 /** Without `ours`, the host is demovm. */
-function figuresOf(name, ours, targets) {
+function figuresOf(name, ours, targets, recordings = RECORDINGS) {
   const measure = (command, objects) =>
     ours && command[0] === demovm
       ? withTarget(ours, { env: luaEnvironment }, async (target) =>
-          measureHost(await target.connect({ skipUTF8Validation: true }), objects))
-      : withClient(command, workload('heaps'), (client) => measureHost(client, objects));
+          measureHost(await target.connect({ skipUTF8Validation: true }), objects, recordings))
+      : withClient(command, workload('heaps'), (client) => measureHost(client, objects, recordings));
   const more = { '10k': { peer: 'node', once: false }, '100k': { once: false }, '1M': { peer: 'node', once: false, targets } };
   return atEverySize(`hosts/${name}`, measure, { more });
 }
@@ -69,6 +69,7 @@ export const hosts = {
   figures: [
     ...figuresOf('c', [`${build}/tests/bench-c-host`], AS_DEMOVM),
     ...figuresOf('c++', undefined, AS_DEMOVM),
-    ...figuresOf('lua', [lua, workloadPath('host.lua')], { [TIME]: { timesLess: 5 } }),
+    // lua.mjs has its recordings, since they are held against plain Lua.
+    ...figuresOf('lua', [lua, workloadPath('host.lua')], { [TIME]: { timesLess: 5 } }, {}),
   ],
 };

@@ -3,7 +3,7 @@ import { lua, luaEnvironment } from '../../e2e/support/lua.mjs';
 import { paired, withTarget, workloadPath } from '../measure.mjs';
 
 /** How many pairs of runs each task of allocation.lua gets. */
-const TASKS = { trees: 20, records: 20, large: 6, generators: 20, luacheck: 20 };
+const TASKS = { trees: 20, records: 20, large: 6, deep: 20, generators: 20, luacheck: 20 };
 
 const MODES = {
   loaded: { setUp: '', atMost: 1.02 },

@@ -37,6 +37,14 @@ function tasks.records() records(100000, 5000) end
 -- A live heap forty times as large, of 1.4 million blocks.
 function tasks.large() records(500000, 200000) end
 
+local function chain(length)
+  return { length > 0 and chain(length - 1) }
+end
+
+function tasks.deep()
+  for _ = 1, 100 do chain(5000) end
+end
+
 local function visit(node, depth)
   coroutine.yield({ node = node, depth = depth })
   for _, child in ipairs(node) do visit(child, depth + 1) end
