@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -26,11 +28,17 @@ struct HeapSnapshot {
     std::uint64_t size = 0;
   };
 
+  /// Stands in `node_sizes` for a size that is in `huge_sizes`.
+  static constexpr std::uint32_t huge = std::numeric_limits<std::uint32_t>::max();
+
   std::uint32_t node_count() const { return node_types.size(); }
   std::string_view string(std::uint32_t index) const {
     return {text.data() + string_starts[index], text.data() + string_starts[index + 1]};
   }
   std::string_view name(NodeIndex node) const { return string(node_names[node]); }
+  std::uint64_t size(NodeIndex node) const {
+    return node_sizes[node] != huge ? node_sizes[node] : huge_sizes.at(node);
+  }
   std::string_view type_name(NodeIndex node) const {
     return type_names[static_cast<std::size_t>(node_types[node])];
   }
@@ -41,13 +49,16 @@ struct HeapSnapshot {
   /// Where a node was allocated: an index into `calls`, or 0 if that was not recorded.
   std::uint32_t call_of(NodeIndex node) const { return node_calls.empty() ? 0 : node_calls[node]; }
 
+  std::uint64_t total_size = 0;
+
   /// By NodeType. Types that only the file knows follow those of the enum.
   std::vector<std::string> type_names;
 
   std::vector<NodeType> node_types;
   std::vector<std::uint32_t> node_names;
   std::vector<std::uint32_t> node_ids;
-  std::vector<std::uint64_t> node_sizes;
+  std::vector<std::uint32_t> node_sizes;  // Read them through `size`.
+  std::map<NodeIndex, std::uint64_t> huge_sizes;
   std::vector<std::uint32_t> node_calls;   // May be empty.
   std::vector<Detachedness> detachedness;  // May be empty.
   std::vector<EdgeIndex> first_edge{0};    // For each node, and one more for the end.

@@ -155,13 +155,13 @@ void HeapSnapshotReader::read_nodes(JsonScanner& json) {
   const std::size_t detached = fields.find("detachedness");
 
   HeapSnapshot& out = snapshot_;
-  std::uint64_t total_size = 0;
   read_rows(json, width, "nodes", [&](Row row) {
-    add_to_total(total_size, row[size]);
+    add_to_total(out.total_size, row[size]);
     append(out.node_types, type_at(node_types_, row[type]), node_count_);
     append(out.node_names, narrow(row[name]), node_count_);
     append(out.node_ids, narrow(row[id]), node_count_);
-    append(out.node_sizes, row[size], node_count_);
+    if (row[size] >= HeapSnapshot::huge) out.huge_sizes.emplace(out.node_sizes.size(), row[size]);
+    append(out.node_sizes, std::min<std::uint64_t>(row[size], HeapSnapshot::huge), node_count_);
     append(out.first_edge, narrow(out.first_edge.back() + row[edges]), node_count_ + 1ULL);
     if (call < width) append(out.node_calls, narrow(row[call]), node_count_);
     if (detached < width) {

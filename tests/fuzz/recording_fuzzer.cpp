@@ -22,8 +22,8 @@ void report_stacks(const StackProfile& profile) {
 }
 
 void report_heap(const HeapSnapshot& snapshot) {
-  const Classes classes = classify(snapshot);
-  const HeapSummary summary = summarize(snapshot, classes, 5);
+  const HeapSummary summary = summarize(snapshot, 5);
+  const Classes& classes = summary.classification;
   std::uint64_t shallow = 0;
   for (const auto& totals : summary.classes) shallow += totals.shallow;
   if (shallow != summary.total_size) std::abort();

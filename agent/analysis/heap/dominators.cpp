@@ -66,25 +66,78 @@ SpanningTree span(const FlowGraph& graph) {
   return tree;
 }
 
-/// The edges into each rank, less those that the spanning tree already stands for.
+/// What is known of each rank. The ranks are done from the last to the first, and one that is done
+/// is linked to its parent.
+class Forest {
+ public:
+  struct Entry {
+    std::uint32_t ancestor;  // The parent, until the path is compressed.
+    /// The lowest found so far. Once linked, the lowest on the path to `ancestor`.
+    std::uint32_t semidominator;
+    /// The first of the ranks that this is the semidominator of. They are all dealt with by the
+    /// time it is linked, and then this is the rank on that path which has `semidominator`.
+    std::uint32_t rank = none;
+  };
+
+  explicit Forest(const Indexes& parents) : first_linked_(parents.size()) {
+    entries_.reserve(parents.size());
+    for (const std::uint32_t parent : parents) entries_.push_back({parent, parent});
+  }
+
+  Entry& operator[](std::uint32_t rank) { return entries_[rank]; }
+  std::uint32_t size() const { return entries_.size(); }
+
+  void offer_semidominator(std::uint32_t rank, std::uint32_t candidate) {
+    entries_[rank].semidominator = std::min(entries_[rank].semidominator, candidate);
+  }
+  void link(std::uint32_t rank) { first_linked_ = entries_[rank].rank = rank; }
+
+  /// The entry of a linked rank, with its path made to cover all its linked ancestors.
+  const Entry& compress(std::uint32_t rank) {
+    std::uint32_t top = rank;
+    for (; entries_[top].ancestor >= first_linked_; top = entries_[top].ancestor) {
+      path_.push_back(top);
+    }
+    for (; !path_.empty(); path_.pop_back()) {
+      const Entry& above = entries_[top];
+      top = path_.back();
+      Entry& entry = entries_[top];
+      if (above.semidominator < entry.semidominator) entry = above;
+      entry.ancestor = above.ancestor;
+    }
+    return entries_[rank];
+  }
+
+ private:
+  std::vector<Entry> entries_;
+  std::uint32_t first_linked_;
+  Indexes path_;
+};
+
+/// The edges into each rank from higher ones. An edge from a lower rank needs no search of the
+/// forest, so it is offered to it at once, and takes no memory.
 class Predecessors {
  public:
-  Predecessors(const FlowGraph& graph, const SpanningTree& tree) : first_(tree.node_at.size() + 1) {
+  Predecessors(const FlowGraph& graph, const Indexes& rank_of, Forest& forest)
+      : first_(forest.size() + 1) {
     const auto for_each_edge = [&](auto visit) {
-      for (std::uint32_t node = 0; node < tree.rank_of.size(); ++node) {
-        const std::uint32_t from = tree.rank_of[node];
+      for (std::uint32_t node = 0; node < rank_of.size(); ++node) {
+        const std::uint32_t from = rank_of[node];
         if (from == none) continue;
         for (auto edge = graph.first_edge[node]; edge < graph.first_edge[node + 1]; ++edge) {
-          if (!graph.counts[edge]) continue;
-          const std::uint32_t to = tree.rank_of[graph.targets[edge]];
-          if (tree.parent[to] != from) visit(from, to);
+          if (graph.counts[edge]) visit(from, rank_of[graph.targets[edge]]);
         }
       }
     };
-    for_each_edge([&](std::uint32_t, std::uint32_t to) { ++first_[to]; });
+    for_each_edge([&](std::uint32_t from, std::uint32_t to) {
+      if (from > to) ++first_[to];
+      if (from < to) forest.offer_semidominator(to, from);
+    });
     std::partial_sum(first_.begin(), first_.end(), first_.begin());
     sources_.resize(first_.back());
-    for_each_edge([&](std::uint32_t from, std::uint32_t to) { sources_[--first_[to]] = from; });
+    for_each_edge([&](std::uint32_t from, std::uint32_t to) {
+      if (from > to) sources_[--first_[to]] = from;
+    });
   }
 
   std::span<const std::uint32_t> of(std::uint32_t rank) const {
@@ -96,77 +149,30 @@ class Predecessors {
   Indexes sources_;
 };
 
-/// The part of the spanning tree that is done: every rank from `first_linked_` up.
-class Forest {
- public:
-  explicit Forest(const Indexes& parents) : first_linked_(parents.size()) {
-    entries_.reserve(parents.size());
-    for (std::uint32_t rank = 0; rank < parents.size(); ++rank) {
-      entries_.push_back({.ancestor = parents[rank], .best = {rank, rank}});
-    }
-  }
+/// Empties `tree.rank_of` and `tree.parent` as it goes, since this is a report's peak of memory.
+Indexes dominators_by_rank(const FlowGraph& graph, SpanningTree& tree) {
+  Forest forest(std::exchange(tree.parent, Indexes()));
+  const Predecessors predecessors(graph, std::exchange(tree.rank_of, Indexes()), forest);
+  Indexes dominator(forest.size());  // While a rank waits, the next in its semidominator's list.
+  std::vector<bool> is_deferred(forest.size());
 
-  struct Best {
-    std::uint32_t rank;
-    std::uint32_t semidominator;
-  };
-
-  void link(std::uint32_t rank, std::uint32_t semidominator) {
-    entries_[rank].best.semidominator = semidominator;
-    first_linked_ = rank;
-  }
-
-  /// The linked ancestor of `rank`, itself included, with the lowest semidominator.
-  Best best_above(std::uint32_t rank) {
-    std::uint32_t top = rank;
-    for (; entries_[top].ancestor >= first_linked_; top = entries_[top].ancestor) {
-      path_.push_back(top);
-    }
-    for (; !path_.empty(); path_.pop_back()) {
-      const Entry& above = entries_[top];
-      top = path_.back();
-      Entry& entry = entries_[top];
-      if (above.best.semidominator < entry.best.semidominator) entry.best = above.best;
-      entry.ancestor = above.ancestor;
-    }
-    return entries_[rank].best;
-  }
-
- private:
-  struct Entry {
-    std::uint32_t ancestor;
-    Best best;
-  };
-
-  std::vector<Entry> entries_;
-  std::uint32_t first_linked_;
-  Indexes path_;
-};
-
-Indexes dominators_by_rank(const Indexes& parent, const Predecessors& predecessors) {
-  const std::uint32_t count = parent.size();
-  Forest forest(parent);
-  Indexes semidominator(count);
-  Indexes first_waiting(count, none);  // The ranks that a rank is the semidominator of.
-  Indexes dominator(count);            // While a rank waits, the next in its list.
-
-  for (std::uint32_t rank = count - 1; rank > 0; --rank) {
-    std::uint32_t semi = parent[rank];
+  for (std::uint32_t rank = forest.size() - 1; rank > 0; --rank) {
     for (const std::uint32_t source : predecessors.of(rank)) {
-      semi = std::min(semi, forest.best_above(source).semidominator);
+      forest.offer_semidominator(rank, forest.compress(source).semidominator);
     }
-    semidominator[rank] = semi;
-    forest.link(rank, semi);
-    dominator[rank] = std::exchange(first_waiting[semi], rank);
+    const std::uint32_t parent = forest[rank].ancestor;
+    dominator[rank] = std::exchange(forest[forest[rank].semidominator].rank, rank);
+    forest.link(rank);
 
-    for (std::uint32_t next = std::exchange(first_waiting[parent[rank]], none); next != none;) {
-      const Forest::Best best = forest.best_above(next);
-      const bool is_deferred = best.semidominator < semidominator[next];
-      next = std::exchange(dominator[next], is_deferred ? best.rank : parent[rank]);
+    for (std::uint32_t next = std::exchange(forest[parent].rank, none); next != none;) {
+      const Forest::Entry& lowest = forest.compress(next);
+      is_deferred[next] = lowest.semidominator < parent;
+      const std::uint32_t found = is_deferred[next] ? lowest.rank : parent;
+      next = std::exchange(dominator[next], found);
     }
   }
-  for (std::uint32_t rank = 1; rank < count; ++rank) {
-    if (dominator[rank] != semidominator[rank]) dominator[rank] = dominator[dominator[rank]];
+  for (std::uint32_t rank = 1; rank < forest.size(); ++rank) {
+    if (is_deferred[rank]) dominator[rank] = dominator[dominator[rank]];
   }
   return dominator;
 }
@@ -175,13 +181,17 @@ Indexes dominators_by_rank(const Indexes& parent, const Predecessors& predecesso
 
 DominatorTree find_dominators(const FlowGraph& graph) {
   SpanningTree tree = span(graph);
-  const Indexes dominator = dominators_by_rank(tree.parent, Predecessors(graph, tree));
+  const Indexes dominator = dominators_by_rank(graph, tree);
 
-  DominatorTree result{.parent = std::move(tree.rank_of), .order = std::move(tree.node_at)};
+  DominatorTree result{.parent = Indexes(graph.first_edge.size() - 1, none),
+                       .order = std::move(tree.node_at)};
+  for (std::uint32_t rank = 0; rank < dominator.size(); ++rank) {
+    result.parent[result.order[rank]] = result.order[dominator[rank]];
+  }
   for (std::uint32_t node = 0; node < result.parent.size(); ++node) {
-    const std::uint32_t rank = result.parent[node];
-    if (rank == none) result.order.push_back(node);
-    result.parent[node] = rank == none ? 0 : result.order[dominator[rank]];
+    if (result.parent[node] != none) continue;
+    result.parent[node] = 0;
+    result.order.push_back(node);
   }
   return result;
 }

@@ -80,12 +80,12 @@ Observation::Observation(const RetainerTree& tree, const PathGroups& groups,
   for (const NodeIndex node : tree.held_by_program()) {
     const GroupIndex group = groups.of(node);
     GroupSize& size = sizes[group];
-    size.bytes += static_cast<std::int64_t>(snapshot.node_sizes[node]);
+    size.bytes += static_cast<std::int64_t>(snapshot.size(node));
     std::int64_t& references = tree.is_visible(node) ? size.references : hidden_references[group];
     for (const EdgeIndex edge : edges_of(snapshot, node)) {
       ++(is_strong(snapshot, node, edge) ? references : size.weak_references);
     }
-    if (tree.is_visible(node) && snapshot.node_sizes[node] > 0) {
+    if (tree.is_visible(node) && snapshot.size(node) > 0) {
       size.objects += 1;
       objects.push_back({snapshot.node_ids[node], group});
     }

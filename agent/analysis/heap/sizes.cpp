@@ -67,7 +67,8 @@ std::vector<bool> reachable_by_program(const HeapSnapshot& snapshot) {
 }  // namespace
 
 std::vector<std::uint64_t> shallow_sizes(const HeapSnapshot& snapshot) {
-  std::vector<std::uint64_t> sizes = snapshot.node_sizes;
+  std::vector<std::uint64_t> sizes(snapshot.node_count());
+  for (NodeIndex node = 0; node < sizes.size(); ++node) sizes[node] = snapshot.size(node);
   const bool has_user_root = std::ranges::any_of(edges_of(snapshot, root_node), [&](EdgeIndex e) {
     return is_user_root(snapshot, snapshot.edge_targets[e]);
   });

@@ -50,7 +50,7 @@ AllocationStack common_stack(const HeapSnapshot& snapshot, std::span<const NodeI
   std::map<std::uint32_t, std::uint64_t> bytes_by_call;
   for (const NodeIndex node : nodes) {
     if (const std::uint32_t call = snapshot.call_of(node); call != 0) {
-      bytes_by_call[call] += snapshot.node_sizes[node];
+      bytes_by_call[call] += snapshot.size(node);
     }
   }
   if (bytes_by_call.empty()) return {};

@@ -90,15 +90,18 @@ std::vector<HeapSummary::Dominator> biggest_dominators(const HeapSnapshot& snaps
 
 }  // namespace
 
-HeapSummary summarize(const HeapSnapshot& snapshot, const Classes& classes,
-                      std::size_t max_dominators) {
-  SizedTree heap{.tree = heap_dominators(snapshot), .shallow = shallow_sizes(snapshot)};
+HeapSummary summarize(const HeapSnapshot& snapshot, std::size_t max_dominators) {
+  // The dominators come first, since finding them takes the most memory.
+  SizedTree heap{.tree = heap_dominators(snapshot)};
+  Classes classes = classify(snapshot);
+  heap.shallow = shallow_sizes(snapshot);
   heap.retained = retained_sizes(heap.tree, heap.shallow);
 
   HeapSummary summary{.total_size = heap.retained[root_node],
                       .classes = total_by_class(heap, classes),
                       .dominators = biggest_dominators(snapshot, heap, classes, max_dominators)};
   for (const auto& totals : summary.classes) summary.object_count += totals.count;
+  summary.classification = std::move(classes);
   return summary;
 }
 

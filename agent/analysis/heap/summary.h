@@ -21,6 +21,7 @@ struct HeapSummary {
     std::uint64_t retained;
   };
 
+  Classes classification;
   std::uint64_t object_count = 0;
   std::uint64_t total_size = 0;
   std::vector<ClassTotals> classes;   // Largest retained size first.
@@ -29,7 +30,6 @@ struct HeapSummary {
 
 /// Nodes of size 0 are left out, as in DevTools. The dominators are those where memory gathers:
 /// not an object that merely wraps another, nor the later links of a list.
-HeapSummary summarize(const HeapSnapshot& snapshot, const Classes& classes,
-                      std::size_t max_dominators);
+HeapSummary summarize(const HeapSnapshot& snapshot, std::size_t max_dominators);
 
 }  // namespace porthole::analysis

@@ -96,7 +96,7 @@ StackProfile to_stack_profile(const formats::HeapSnapshot& snapshot) {
     if (snapshot.node_calls[node] == 0) continue;
     Charge& charge = result.charges[snapshot.node_calls[node]];
     charge.amounts[2] += 1;
-    charge.amounts[3] += static_cast<std::int64_t>(snapshot.node_sizes[node]);
+    charge.amounts[3] += static_cast<std::int64_t>(snapshot.size(node));
   }
   std::erase_if(result.charges, [](const Charge& c) { return c.amounts == Charge().amounts; });
   return result;

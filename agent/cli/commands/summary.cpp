@@ -26,29 +26,29 @@ struct Options {
 
 struct SnapshotReport {
   const HeapSnapshot& snapshot;
-  Classes classes;
   HeapSummary summary;
   std::vector<RetainerPath> paths;  // To each dominator.
   ScriptNames scripts;
 };
 
-SnapshotReport analyze(const HeapSnapshot& snapshot, const ReportOptions& options) {
-  Progress progress("Finding dominators");
-  SnapshotReport report{snapshot, classify(snapshot)};
-  progress.update(1, 4);
-  report.summary = summarize(snapshot, report.classes, options.top_or(usual_dominators));
+SnapshotReport analyze(const HeapSnapshot& snapshot, const ReportOptions& options,
+                       Progress& progress) {
+  progress.update(0, 4);
+  SnapshotReport report{snapshot, summarize(snapshot, options.top_or(usual_dominators))};
   progress.update(3, 4);
   const RetainerTree tree(snapshot);
   for (const auto& dominator : report.summary.dominators) {
     report.paths.push_back(path_to(tree, dominator.node));
   }
   report.scripts = find_script_names(snapshot);
+  progress.clear();
   return report;
 }
 
 void write_snapshot(cdp::JsonWriter& json, const SnapshotReport& report,
                     const ReportOptions& options) {
-  const auto& [snapshot, classes, summary, paths, scripts] = report;
+  const auto& [snapshot, summary, paths, scripts] = report;
+  const Classes& classes = summary.classification;
   json.member("kind", "snapshot");
   json.member("nodes", snapshot.node_count());
   json.member("edges", snapshot.edge_targets.size());
@@ -79,7 +79,8 @@ void write_snapshot(cdp::JsonWriter& json, const SnapshotReport& report,
 }
 
 void print_snapshot(const SnapshotReport& report, const ReportOptions& options) {
-  const auto& [snapshot, classes, summary, paths, scripts] = report;
+  const auto& [snapshot, summary, paths, scripts] = report;
+  const Classes& classes = summary.classification;
   fmt::print("{} in {}\n\n", format_bytes(summary.total_size),
              counted(summary.object_count, "object"));
 
@@ -165,8 +166,8 @@ void print_functions(const StackProfile& profile, const ReportOptions& options,
   print_remainder(shown.size(), functions.size());
 }
 
-void report(const HeapSnapshot& snapshot, const ReportOptions& options) {
-  const SnapshotReport report = analyze(snapshot, options);
+void report(const HeapSnapshot& snapshot, const ReportOptions& options, Progress& progress) {
+  const SnapshotReport report = analyze(snapshot, options, progress);
   const StackProfile stacks = to_stack_profile(snapshot);
   if (options.json) {
     return print_json([&](cdp::JsonWriter& json) {
@@ -180,7 +181,7 @@ void report(const HeapSnapshot& snapshot, const ReportOptions& options) {
   print_functions(stacks, options, "allocated during the recording and still alive");
 }
 
-void report(const auto& profile, const ReportOptions& options) {
+void report(const auto& profile, const ReportOptions& options, Progress&) {
   const StackProfile stacks = to_stack_profile(profile);
   if (!options.json) {
     return print_functions(stacks, options, is_time(stacks) ? "sampled" : "alive, by sampling");
@@ -204,7 +205,9 @@ void add_summary(CommandLine& line) {
   command.required("FILE", options->file, "A snapshot, timeline, CPU or allocation profile");
   options->report.declare(command);
   command.on_run([options] {
-    std::visit([&](const auto& recording) { report(recording, options->report); },
+    // Made first, so that it shows at once if the file took long to read.
+    Progress progress("Finding dominators");
+    std::visit([&](const auto& recording) { report(recording, options->report, progress); },
                load_recording(options->file));
     return ExitCode::Success;
   });

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <numeric>
-
 #include "cdp/json_writer.h"
 #include "cli/target/round_plan.h"
 #include "formats/json_fields.h"
@@ -51,8 +49,7 @@ class Watch {
     verdict_.rounds += rounds;
     verdict_.snapshots += 1;
     verdict_.leaks = finder_.add(*snapshot, verdict_.rounds);
-    const auto& sizes = snapshot->node_sizes;
-    return {static_cast<double>(sizes.size()), std::accumulate(sizes.begin(), sizes.end(), 0.0)};
+    return {static_cast<double>(snapshot->node_count()), static_cast<double>(snapshot->total_size)};
   }
 
   const LeakVerdict& verdict() const { return verdict_; }

@@ -20,11 +20,11 @@ std::vector<std::uint64_t> retained_in(const TestHeap& heap) {
 
 /// "name count shallow retained" for each class.
 Lines class_rows(const HeapSnapshot& snapshot) {
-  const Classes classes = classify(snapshot);
+  const HeapSummary summary = summarize(snapshot, 0);
   Lines rows;
-  for (const auto& row : summarize(snapshot, classes, 0).classes) {
-    rows.push_back(fmt::format("{} {} {} {}", classes.all[row.index].name, row.count, row.shallow,
-                               row.retained));
+  for (const auto& row : summary.classes) {
+    rows.push_back(fmt::format("{} {} {} {}", summary.classification.all[row.index].name, row.count,
+                               row.shallow, row.retained));
   }
   return rows;
 }
@@ -107,7 +107,7 @@ TEST_CASE("the biggest dominators are where memory gathers") {
       heap.set(heap.set(global, "app", heap.object("App")), "rows", heap.object("Array"));
   for (int i = 0; i < 20; ++i) heap.push(array, heap.object("Row", 200));
   const HeapSnapshot snapshot = heap.build();
-  const auto dominators = summarize(snapshot, classify(snapshot), 3).dominators;
+  const auto dominators = summarize(snapshot, 3).dominators;
   CHECK(dominators[0].node == array);
   CHECK(dominators[1].node == head);
   CHECK(snapshot.name(dominators[2].node) == "Row");

@@ -72,7 +72,7 @@ TEST_CASE("a snapshot is read through its own meta, in any order and any pieces"
   CHECK(snapshot.node_ids == std::vector<std::uint32_t>{1, 3, 5});
   CHECK(snapshot.node_types[1] == NodeType::Object);
   CHECK(snapshot.type_name(2) == "wasm object");
-  CHECK(snapshot.node_sizes[1] == 5'000'000'000);
+  CHECK(snapshot.size(1) == 5'000'000'000);
   CHECK(snapshot.name(1) == "a\"\n\u00e9\U0001F600");
   CHECK(snapshot.edge_name(1) == "\xED\xA0\x80 ]");
   CHECK(snapshot.edge_targets == std::vector<NodeIndex>{1, 2});
