@@ -36,7 +36,8 @@ Value collect_refusing(Vm& vm, const CallArgs& args) {
 }  // namespace
 
 void* operator new(size_t size) {
-  const bool is_refused = until_refusal > 0 && --until_refusal == 0;
+  const bool is_refused = until_refusal == 1;
+  if (until_refusal > 0) --until_refusal;
   void* const memory = is_refused ? nullptr : std::malloc(size);
   if (memory == nullptr) throw std::bad_alloc();
   return memory;
