@@ -38,6 +38,8 @@ std::string to_text(Address address);
 
 /// Whether an object of `size` bytes at `first` reaches `later`.
 inline bool reaches(Address first, std::size_t size, Address later) {
+  // No memory lies this high, so it is only a key, as for a native object.
+  if (first >= Address{std::uintptr_t{1} << 60}) return false;
   return static_cast<std::uintptr_t>(later) - static_cast<std::uintptr_t>(first) < size;
 }
 
