@@ -55,10 +55,12 @@ for (const [name, [ending, code]] of Object.entries(ENDINGS)) {
   test(`a client is still served when a program ends by ${name}`, needsLua, async (t) => {
     const target = launchLua(t, source, { env: { PORTHOLE_INSPECT_WAIT: '0' } });
     const client = await target.connect();
-    await client.startTracking();
+    // A timeline's own collections could run the finalizer, and then nobody is waited for.
+    const tracks = !ending.includes('__gc');
+    if (tracks) await client.startTracking();
     await client.call('Runtime.runIfWaitingForDebugger');
     await target.reports(/Waiting for the debugger to disconnect/);
-    (await client.stopTracking()).only('Kept');
+    (await (tracks ? client.stopTracking() : client.takeSnapshot())).only('Kept');
     assert.equal(await client.evaluate('#kept[1]'), 1e6);
     await client.close();
     assert.deepEqual(await target.exited(), { code, signal: null });
@@ -83,6 +85,14 @@ for (const [name, sourceFor] of Object.entries(EXITS_WHILE_SERVING)) {
     });
   }
 }
+
+test('os.exit from a finalizer that a timeline runs writes the files', needsLua, async (t) => {
+  const source = `collectgarbage('stop') coroutine.wrap(function() setmetatable({}, { __gc = function() os.exit(5, true) end }) end)()
+    while true do local _ = tostring(1) end`;
+  const target = launchLua(t, source, { env: EVERY_RECORDING });
+  assert.deepEqual(await target.exited(), { code: 5, signal: null });
+  for (const name of ['heap', 'timeline']) Snapshot.fromFile(target.path(name));
+});
 
 test('a mistake is a Lua error that names its cause, and loses nothing', needsLua, async (t) => {
   const mistakes = {
