@@ -1,6 +1,4 @@
 // The folded stacks format.
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "analysis/profile/exports.h"
@@ -27,7 +25,7 @@ void write_folded(const StackProfile& profile, const ByteSink& write) {
     line.clear();
     for (auto frame = stack.rbegin(); frame != stack.rend(); ++frame) line += labels[*frame];
     line.back() = ' ';
-    fmt::format_to(std::back_inserter(line), "{}\n", amounts[node]);
+    line += std::to_string(amounts[node]) + '\n';
     write(line);
   }
 }
