@@ -17,5 +17,4 @@ set_target_properties(porthole_agent PROPERTIES POSITION_INDEPENDENT_CODE ON)
 file(GLOB per_object_sources heap/*.cpp stacks/*.cpp)
 set_source_files_properties(${per_object_sources} PROPERTIES
   COMPILE_OPTIONS "-fno-semantic-interposition;-fno-tree-slp-vectorize")
-set_source_files_properties(server/discovery.cpp PROPERTIES
-  COMPILE_DEFINITIONS PORTHOLE_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(porthole_agent PRIVATE PORTHOLE_VERSION="${PROJECT_VERSION}")

@@ -35,8 +35,9 @@ foreach(program IN ITEMS demovm porthole_cli)
     install(TARGETS ${program})
   endif()
 endforeach()
-install(FILES LICENSE TYPE DOC)
-install(DIRECTORY docs/ TYPE DOC)
+# Laid out as in the source, so that the links between them hold.
+install(FILES LICENSE README.md CHANGELOG.md TYPE DOC)
+install(DIRECTORY docs examples TYPE DOC)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/porthole)
 write_basic_package_version_file(porthole-config-version.cmake COMPATIBILITY SameMinorVersion)

@@ -13,7 +13,7 @@ namespace {
 // A host may throw types of its own, which the agent can name no better than this.
 constexpr const char* unknown_exception = "The runtime failed with an exception of its own";
 
-cdp::Error out_of_memory(std::string_view activity, const Log& log) {
+cdp::Error memory_error(std::string_view activity, const Log& log) {
   const std::string message = "Out of memory during " + std::string(activity);
   log(message);
   return cdp::Error(message);
@@ -44,9 +44,9 @@ cdp::Error current_error(std::string_view activity, const Log& log) {
   } catch (const cdp::Error& error) {
     return error;
   } catch (const std::bad_alloc&) {
-    return out_of_memory(activity, log);
+    return memory_error(activity, log);
   } catch (const std::system_error& error) {
-    if (error.code() == std::errc::not_enough_memory) return out_of_memory(activity, log);
+    if (error.code() == std::errc::not_enough_memory) return memory_error(activity, log);
     return cdp::Error(error.what());
   } catch (const std::exception& exception) {
     return cdp::Error(exception.what());

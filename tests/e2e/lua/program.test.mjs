@@ -147,7 +147,7 @@ const SHARED = '/usr/share/lua';
 const LUACHECK = { skip: needsLua.skip || (!existsSync(`${SHARED}/5.1/luacheck`) && 'lua-check is not installed') };
 
 test('luacheck reports the same of Penlight under every recording', LUACHECK, async (t) => {
-  const files = process.env.PORTHOLE_THOROUGH ? [`${SHARED}/5.4/pl`] : ['class', 'List', 'Date'].map((name) => `${SHARED}/5.4/pl/${name}.lua`);
+  const files = process.env.PORTHOLE_LONG ? [`${SHARED}/5.4/pl`] : ['class', 'List', 'Date'].map((name) => `${SHARED}/5.4/pl/${name}.lua`);
   const env = { ...luaEnvironment, LUA_PATH: `${SHARED}/5.1/?.lua;${SHARED}/5.1/?/init.lua`, LUA_CPATH: `${luaEnvironment.LUA_CPATH.slice(0, -1)}/usr/lib/x86_64-linux-gnu/lua/5.4/?.so;;` };
   const run = (flags, more) => start(t, [lua, ...flags, '/usr/bin/luacheck', '--no-color', ...files], { env: { ...env, ...more } });
   const [plain, recorded] = [run([]), run(['-l', 'porthole'], { ...EVERY_RECORDING, PORTHOLE_CHECK_HOST: '1' })];
