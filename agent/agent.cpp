@@ -57,7 +57,13 @@ struct Agent::Impl {
   void end_inherited_sessions() {
     for (Service* parents : inherited) parents->dispatcher.end_sessions_in_child();
     if (own_service->dispatcher.is_inherited()) own_service->dispatcher.end_sessions_in_child();
-    sessions_process = {};
+  }
+
+  void settle_in_child() noexcept {
+    settled_process = {};
+    end_inherited_sessions();
+    logging_failure(target.options.log,
+                    [&] { recordings.schedule_marks(service().dispatcher.timers()); });
   }
 
   void tell_domains(const auto& tell) noexcept {
@@ -75,7 +81,7 @@ struct Agent::Impl {
   }
 
   const ProcessStamp process;
-  ProcessStamp sessions_process;
+  ProcessStamp settled_process;
   const std::unique_ptr<CheckedHost> checked;
   Doorbell doorbell;
   Target target;
@@ -113,7 +119,7 @@ bool Agent::has_clients() { return impl_->service().dispatcher.has_clients(); }
 
 void Agent::safepoint() noexcept {
   if (!impl_->on_vm_thread("Agent::safepoint")) return;
-  if (impl_->sessions_process.is_inherited()) impl_->end_inherited_sessions();
+  if (impl_->settled_process.is_inherited()) impl_->settle_in_child();
   sample_point();
   if (!impl_->doorbell.answer()) return;
   const CpuSampler::StateScope serving(impl_->target.instruments.cpu(), VmState::Other);

@@ -57,22 +57,17 @@ class SampledRecording final : public Recording {
 
 class TimelineRecording final : public Recording {
  public:
-  TimelineRecording(HeapMonitor& heap, Timers& timers, SnapshotOptions options,
-                    OnEarlyEnd on_early_end)
-      : tracking_(heap, true, std::move(on_early_end)), options_(options) {
-    tracking_.first_mark();
-    marks_ = timers.every(AllocationTracking::mark_interval, [this] { tracking_.mark(); });
-  }
+  TimelineRecording(std::shared_ptr<AllocationTracking> tracking, SnapshotOptions options)
+      : tracking_(std::move(tracking)), options_(options) {}
 
   std::unique_ptr<Profile> profile() override {
     AllocationTracking::Mark mark;
-    return std::make_unique<SnapshotFile>(tracking_.capture(options_, mark));
+    return std::make_unique<SnapshotFile>(tracking_->capture(options_, mark));
   }
 
  private:
-  AllocationTracking tracking_;
+  std::shared_ptr<AllocationTracking> tracking_;
   SnapshotOptions options_;
-  Timer marks_;
 };
 
 }  // namespace
@@ -98,9 +93,21 @@ std::unique_ptr<Profile> HostRecordings::take_snapshot(const SnapshotOptions& op
 
 std::unique_ptr<Recording> HostRecordings::record_allocations(const SnapshotOptions& options,
                                                               Timers& timers) {
-  return std::make_unique<TimelineRecording>(target_.instruments.heap(), timers,
-                                             with_policy(options),
-                                             log_early_end("The allocation timeline"));
+  auto tracking = std::make_shared<AllocationTracking>(target_.instruments.heap(), true,
+                                                       log_early_end("The allocation timeline"));
+  tracking->first_mark();
+  timelines_.push_back(tracking);
+  schedule_marks(timers);
+  return std::make_unique<TimelineRecording>(std::move(tracking), with_policy(options));
+}
+
+void HostRecordings::schedule_marks(Timers& timers) {
+  if (timelines_.empty()) return;
+  marks_ = timers.every(AllocationTracking::mark_interval, [this] {
+    std::erase_if(timelines_, [](const auto& timeline) { return timeline.expired(); });
+    if (timelines_.empty()) marks_.reset();
+    for (const auto& timeline : timelines_) timeline.lock()->mark();
+  });
 }
 
 std::unique_ptr<Recording> HostRecordings::record_heap_samples(const HeapSamplingOptions& options) {

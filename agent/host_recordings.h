@@ -16,6 +16,8 @@ class HostRecordings {
   std::unique_ptr<Recording> record_allocations(const SnapshotOptions& options, Timers& timers);
   std::unique_ptr<Recording> record_heap_samples(const HeapSamplingOptions& options);
   std::unique_ptr<Recording> record_cpu(const CpuProfileOptions& options);
+  /// Moves the timelines' marks to these timers, as a forked child must.
+  void schedule_marks(Timers& timers);
 
  private:
   SnapshotOptions with_policy(SnapshotOptions options) const;
@@ -24,6 +26,8 @@ class HostRecordings {
   Target& target_;
   // Kept from the first snapshot on, so that any two files can be compared.
   HeapMonitor::IdLease ids_;
+  std::vector<std::weak_ptr<AllocationTracking>> timelines_;
+  Timer marks_;
 };
 
 }  // namespace porthole

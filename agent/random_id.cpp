@@ -1,11 +1,22 @@
-// Boost's generator reads getrandom(2) for each id, and keeps no state that a fork would share.
+// Boost's own generator asks the system only in some of its versions.
 #include "random_id.h"
 
-#include <boost/uuid/random_generator.hpp>
+#include <unistd.h>
+
 #include <boost/uuid/uuid_io.hpp>
+#include <system_error>
 
 namespace porthole {
 
-std::string random_id() { return to_string(boost::uuids::random_generator()()); }
+std::string random_id() {
+  boost::uuids::uuid id{};
+  if (getentropy(id.begin(), id.size()) != 0) {
+    throw std::system_error(errno, std::generic_category(), "Cannot make a random id");
+  }
+  // The bits that mark a UUID as a random one.
+  id.data[6] = (id.data[6] & 0x0f) | 0x40;
+  id.data[8] = (id.data[8] & 0x3f) | 0x80;
+  return to_string(id);
+}
 
 }  // namespace porthole

@@ -1,6 +1,7 @@
 #include "cpu/log_file.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <system_error>
@@ -15,6 +16,7 @@ namespace {
 /// Each flush of a compressed log is a whole gzip member, so that the file is valid at any time.
 /// More often would compress less well.
 constexpr std::chrono::milliseconds flush_interval{400};
+constexpr mode_t owner_only = S_IRUSR | S_IWUSR;
 constexpr std::size_t max_waiting_bytes = std::size_t{256} << 20;
 
 [[noreturn]] void fail(const std::string& path) {
@@ -30,8 +32,12 @@ LogFile::LogFile(const TickLogOptions& options)
   }
   // It touches the file only once there are rows.
   flusher_ = std::make_unique<Ticker>(flush_interval, [this](std::int64_t) { flush(); });
-  descriptor_ = open(path_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR);
+  descriptor_ = open(path_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, owner_only);
   if (descriptor_ < 0) fail(path_);
+  // An earlier file of this name would keep its mode.
+  if (struct stat file{}; fstat(descriptor_, &file) == 0 && S_ISREG(file.st_mode)) {
+    fchmod(descriptor_, owner_only);
+  }
 }
 
 void LogFile::append(const formats::tick_log::Row& row) noexcept {

@@ -1,5 +1,6 @@
 // The HeapProfiler domain: snapshots, the allocation timeline and allocation sampling.
 #include <algorithm>
+#include <atomic>
 #include <optional>
 
 #include "clock.h"
@@ -17,21 +18,34 @@ namespace {
 
 using cdp::Call;
 
+/// How far the thread that formats a snapshot has got.
+enum class Delivery : std::uint8_t { UnderWay, Done, Failed };
+using SharedDelivery = std::shared_ptr<std::atomic<Delivery>>;
+
 class ChunkEvents final : public cdp::MessageSource {
  public:
   explicit ChunkEvents(std::unique_ptr<CapturedGraph> graph)
       : stream_(std::move(graph), SnapshotStream::Framing::JsonString) {}
+  ~ChunkEvents() override {
+    if (*delivery_ != Delivery::Done) *delivery_ = Delivery::Failed;
+  }
+
+  const SharedDelivery& delivery() const { return delivery_; }
 
   // The stream writes straight into the message, so a chunk is never copied.
   bool next(std::string& message) override {
     message += R"({"method":"HeapProfiler.addHeapSnapshotChunk","params":{"chunk":")";
-    if (!stream_.write(message)) return false;
+    if (!stream_.write(message)) {
+      *delivery_ = Delivery::Done;
+      return false;
+    }
     message += R"("}})";
     return true;
   }
 
  private:
   SnapshotStream stream_;
+  SharedDelivery delivery_ = std::make_shared<std::atomic<Delivery>>();
 };
 
 ObjectId parse_object_id(std::string_view text) {
@@ -55,34 +69,15 @@ class HeapProfilerDomain final : public Domain {
 
   void collect_garbage(Call&) { heap().collect(); }
 
-  void take_heap_snapshot(Call& call) {
-    session_.check_capture_limit();
-    const cdp::Params& params = call.params();
-    const SnapshotOptions options{
-        .numbers = params.flag("captureNumericValue"),
-        // The second is the older spelling of the first.
-        .internals =
-            params.flag("exposeInternals") || params.boolean("treatGlobalObjectsAsRoots") == false,
-        .redact = params.flag("redact") || session_.target().options.redact_snapshots};
-    const bool with_progress = params.flag("reportProgress");
-    if (with_progress) report_progress(0, 1, false);
-
-    ids_ = heap().lease_ids();
-    AllocationTracking::Mark mark;
-    auto graph = tracking_ ? tracking_->capture(options, mark) : heap().capture(options);
-    if (tracking_) report(mark);
-    // DevTools starts to parse at `finished`, so that comes before the chunks.
-    const std::size_t nodes = graph->nodes.size();
-    if (with_progress) report_progress(nodes, nodes, true);
-    call.reply_after(std::make_unique<ChunkEvents>(std::move(graph)));
-  }
+  void take_heap_snapshot(Call& call) { send_snapshot(call); }
 
   void start_tracking(Call& call) {
     const bool with_stacks = call.params().flag("trackAllocations");
-    if (tracking_ && with_stacks && !tracking_->traces()) {
+    if (is_tracking() && with_stacks && !tracking_->traces()) {
       throw cdp::Error("Heap objects are being tracked without stacks; stop that recording first");
     }
-    if (tracking_) return;
+    if (is_tracking()) return;
+    end_tracking();
     ids_ = heap().lease_ids();
     // Kept aside until nothing can fail, so that an error leaves no half-started recording.
     auto tracking = std::make_unique<AllocationTracking>(
@@ -92,10 +87,10 @@ class HeapProfilerDomain final : public Domain {
     tracking_ = std::move(tracking);
   }
 
-  /// If the snapshot fails, the recording goes on, so that the client can try again.
   void stop_tracking(Call& call) {
-    take_heap_snapshot(call);
-    end_tracking();
+    const bool was_tracking = is_tracking();
+    SharedDelivery delivery = send_snapshot(call);
+    if (was_tracking) last_snapshot_ = std::move(delivery);
   }
 
   void start_sampling(Call& call) {
@@ -119,7 +114,7 @@ class HeapProfilerDomain final : public Domain {
 
   void stop_sampling(Call& call) {
     get_sampling_profile(call);
-    sampling_.reset();
+    call.once_queued([this] { sampling_.reset(); });
   }
 
   void get_heap_object_id(Call& call) {
@@ -143,15 +138,50 @@ class HeapProfilerDomain final : public Domain {
  private:
   HeapMonitor& heap() { return session_.target().instruments.heap(); }
 
+  SharedDelivery send_snapshot(Call& call) {
+    session_.check_capture_limit();
+    const cdp::Params& params = call.params();
+    const SnapshotOptions options{
+        .numbers = params.flag("captureNumericValue"),
+        // The second is the older spelling of the first.
+        .internals =
+            params.flag("exposeInternals") || params.boolean("treatGlobalObjectsAsRoots") == false,
+        .redact = params.flag("redact") || session_.target().options.redact_snapshots};
+    const bool with_progress = params.flag("reportProgress");
+    if (with_progress) report_progress(0, 1, false);
+
+    ids_ = heap().lease_ids();
+    AllocationTracking::Mark mark;
+    const bool with_timeline = is_tracking();
+    auto graph = with_timeline ? tracking_->capture(options, mark) : heap().capture(options);
+    if (with_timeline) report(mark);
+    // DevTools starts to parse at `finished`, so that comes before the chunks.
+    const std::size_t nodes = graph->nodes.size();
+    if (with_progress) report_progress(nodes, nodes, true);
+    auto chunks = std::make_unique<ChunkEvents>(std::move(graph));
+    SharedDelivery delivery = chunks->delivery();
+    call.reply_after(std::move(chunks));
+    return delivery;
+  }
+
+  /// A timeline that has been stopped is kept until its snapshot is out. If that fails, it goes on,
+  /// so that the client can try again.
+  bool is_tracking() {
+    if (last_snapshot_ && *last_snapshot_ == Delivery::Failed) last_snapshot_.reset();
+    return tracking_ && !last_snapshot_;
+  }
+
   void mark() {
+    if (last_snapshot_ && *last_snapshot_ == Delivery::Done) return end_tracking();
     // A client that is not reading gets one long interval, not a pile of events.
-    if (session_.backlogged()) return tracking_->check_limits();
+    if (!is_tracking() || session_.backlogged()) return tracking_->check_limits();
     if (const auto mark = tracking_->mark()) report(*mark);
   }
 
   void end_tracking() {
     marks_.reset();
     tracking_.reset();
+    last_snapshot_.reset();
   }
 
   void report(const AllocationTracking::Mark& mark) {
@@ -184,6 +214,7 @@ class HeapProfilerDomain final : public Domain {
   HeapMonitor::IdLease ids_;
   std::unique_ptr<AllocationTracking> tracking_;
   Timer marks_;
+  SharedDelivery last_snapshot_;  // Null until the timeline is stopped.
   std::optional<AllocationSampling> sampling_;
 };
 

@@ -47,7 +47,7 @@ class ProfilerDomain final : public Domain {
     if (!recording_) throw cdp::Error("No recording profiles found");
     call.result().key("profile");
     formats::write(call.result(), recording_->profile());
-    recording_.reset();
+    call.once_queued([this] { recording_.reset(); });
   }
 
   void start_coverage(Call& call) {

@@ -180,7 +180,7 @@ class RuntimeDomain final : public Domain {
     if (!target_.evaluator().can_terminate()) {
       throw cdp::Error("This runtime cannot terminate a script");
     }
-    session_.dispatcher().terminate_interrupted();
+    session_.dispatcher().terminate_script();
   }
 
   void get_heap_usage(Call& call) {
@@ -201,6 +201,13 @@ class RuntimeDomain final : public Domain {
   /// Scripts written for Node take the first event for the end of the program. The second keeps
   /// the Console usable, since the heap is still there.
   void on_program_end() override {
+    // No timer is left to settle them, and the program waits for this client to leave.
+    while (!awaited_.empty()) {
+      const auto entry = awaited_.extract(awaited_.begin());
+      if (entry.mapped().has_settled) continue;
+      session_.resume(entry.mapped().id,
+                      [](Call&) { throw cdp::Error("Execution context was destroyed."); });
+    }
     if (!enabled_) return;
     session_.notify("Runtime.executionContextDestroyed", [&](cdp::JsonWriter& json) {
       json.member("executionContextId", execution_context_id);
@@ -210,6 +217,12 @@ class RuntimeDomain final : public Domain {
   }
 
  private:
+  struct Awaited {
+    cdp::RequestId id;
+    std::shared_ptr<Handle> watch;
+    bool has_settled = false;
+  };
+
   /// CPU samples of a request go to "(program)", except while it runs script.
   Completion as_script(const std::function<Completion()>& run) {
     const CpuSampler::StateScope running(target_.instruments.cpu(), VmState::Running);
@@ -272,13 +285,20 @@ class RuntimeDomain final : public Domain {
     }
     const cdp::RequestId id = call.defer();
     const std::uint64_t key = ++last_await_;
-    auto watch = target_.evaluator().await(promise, [=, this](const Completion& completion) {
+    Awaited& awaited = awaited_.emplace(key, Awaited{id}).first->second;
+    const auto settled = [=, this, &awaited](const Completion& completion) {
       session_.resume(id, [=, this](Call& resumed) {
         awaited_.erase(key);
         write_completion(resumed, completion, wrapping, "Uncaught (in promise)");
       });
-    });
-    awaited_.emplace(key, std::move(watch));
+      awaited.has_settled = true;
+    };
+    try {
+      awaited.watch = target_.evaluator().await(promise, settled);
+    } catch (...) {
+      awaited_.erase(key);
+      throw;
+    }
   }
 
   void write_completion(Call& call, const Completion& completion, const Wrapping& wrapping,
@@ -312,7 +332,7 @@ class RuntimeDomain final : public Domain {
   bool enabled_ = false;
   Value last_result_;
   std::uint64_t last_await_ = 0;
-  std::map<std::uint64_t, std::shared_ptr<Handle>> awaited_;
+  std::map<std::uint64_t, Awaited> awaited_;
 };
 
 }  // namespace

@@ -41,6 +41,7 @@ Listener::~Listener() {
 }
 
 void Listener::open(int family) {
+  const auto no_fork = CloseOnFork::hold_off_forks();
   socket_ = Descriptor(socket(family, SOCK_STREAM | socket_flags, 0));
   check(socket_.get());
   close_on_fork_.emplace(socket_.get());

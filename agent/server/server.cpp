@@ -67,7 +67,7 @@ class Peer : public std::enable_shared_from_this<Peer> {
   }
 
   void start() {
-    close_after(limits().handshake_time);
+    close_after(options().limits.handshake_time);
     http::async_read(stream_.next_layer(), input_, parser_, then(&Peer::on_request));
   }
 
@@ -90,7 +90,7 @@ class Peer : public std::enable_shared_from_this<Peer> {
         : peer_(std::move(peer)), step_(step) {}
     Continuation(Continuation&&) = default;
     ~Continuation() {
-      if (peer_) peer_->close();
+      if (peer_) logging_failure(peer_->options().log, [&] { peer_->close(); });
     }
 
     void operator()(ErrorCode error = {}, std::size_t = 0) {
@@ -104,7 +104,7 @@ class Peer : public std::enable_shared_from_this<Peer> {
   };
 
   Continuation then(void (Peer::*step)()) { return {shared_from_this(), step}; }
-  const Limits& limits() const { return dispatcher_.target().options.limits; }
+  const AgentOptions& options() const { return dispatcher_.target().options; }
 
   void close_after(Clock::duration delay) {
     deadline_.expires_after(delay);
@@ -156,7 +156,7 @@ class Peer : public std::enable_shared_from_this<Peer> {
       return respond({HttpAnswer::Unavailable, refusal.what()});
     }
     stream_.auto_fragment(false);  // A server's frame is not masked, so it goes out uncopied.
-    stream_.read_message_max(limits().message_bytes);
+    stream_.read_message_max(options().limits.message_bytes);
     stream_.async_accept(request, then(&Peer::on_upgraded));
   }
 
@@ -294,19 +294,21 @@ class Server::Impl {
   void accept() {
     will_accept_ = false;
     if (stopping_) return;
-    Listener::Accepted accepted = listener_.accept();
-    if (accepted.socket) {
-      admit(std::move(accepted));
+    if (const int error = admit_next(); error == 0) {
       asio::post(io_, [this] { accept(); });
-    } else if (errno == EAGAIN) {
+    } else if (error == EAGAIN) {
       watch_.async_wait(Watch::wait_read, [this](ErrorCode) { accept(); });
     } else {
-      retry_later(errno);
+      retry_later(error);
     }
     will_accept_ = true;
   }
 
-  void admit(Listener::Accepted accepted) {
+  /// Returns 0, or the errno that says why nobody was accepted.
+  int admit_next() {
+    const auto no_fork = CloseOnFork::hold_off_forks();
+    Listener::Accepted accepted = listener_.accept();
+    if (!accepted.socket) return errno;
     failing_ = false;
     std::erase_if(handshakes_, [](const std::weak_ptr<Peer>& weak) {
       const auto peer = weak.lock();
@@ -320,6 +322,7 @@ class Server::Impl {
         std::make_shared<Peer>(io_.get_executor(), std::move(accepted), discovery_, dispatcher_);
     handshakes_.push_back(peer);
     peer->start();
+    return 0;
   }
 
   /// With no descriptor to spare, the socket stays readable, and waiting on it would spin.

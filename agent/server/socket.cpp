@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include <map>
-#include <mutex>
 
 namespace porthole {
 namespace {
@@ -19,7 +18,7 @@ unsigned long socket_inode(int descriptor) {
 
 struct Registry {
   Registry() {
-    pthread_atfork([] { instance().mutex.lock(); }, [] { instance().mutex.unlock(); },
+    pthread_atfork([] { instance().lock(); }, [] { instance().unlock(); },
                    [] { instance().close_all_in_child(); });
   }
 
@@ -33,14 +32,28 @@ struct Registry {
       // Beast closes sockets itself, and the host may have been given the number since.
       if (socket_inode(descriptor) == inode) close(descriptor);
     }
-    mutex.unlock();
+    unlock();
   }
 
+  void lock() {
+    opening.lock();
+    mutex.lock();
+  }
+  void unlock() {
+    mutex.unlock();
+    opening.unlock();
+  }
+
+  std::mutex opening;
   std::mutex mutex;
   std::map<unsigned long, int> sockets;
 };
 
 }  // namespace
+
+std::unique_lock<std::mutex> CloseOnFork::hold_off_forks() {
+  return std::unique_lock(Registry::instance().opening);
+}
 
 CloseOnFork::CloseOnFork(int descriptor) : inode_(socket_inode(descriptor)) {
   Registry& registry = Registry::instance();

@@ -1,6 +1,7 @@
 // A socket that no child process gets, whether it is made by exec or by fork alone.
 #pragma once
 
+#include <mutex>
 #include <utility>
 
 namespace porthole {
@@ -9,6 +10,9 @@ namespace porthole {
 /// child would hold the port, and keep clients from noticing that the program has gone.
 class CloseOnFork {
  public:
+  /// Hold this from before the socket exists until it has its CloseOnFork.
+  [[nodiscard]] static std::unique_lock<std::mutex> hold_off_forks();
+
   explicit CloseOnFork(int descriptor);
   ~CloseOnFork();
   CloseOnFork(const CloseOnFork&) = delete;

@@ -31,8 +31,9 @@ bool is_finished(const std::shared_ptr<Channel>& channel) { return channel->fini
 
 }  // namespace
 
-Dispatcher::Execution::Execution(Dispatcher& dispatcher)
+Dispatcher::Execution::Execution(Dispatcher& dispatcher, const Session& session)
     : dispatcher_(dispatcher),
+      session_(session),
       outer_(dispatcher.innermost_),
       patience_(dispatcher.timers_.after(patience, [this] { patience_.reset(); })) {
   dispatcher_.innermost_ = this;
@@ -127,9 +128,12 @@ void Dispatcher::limit_time(std::chrono::milliseconds limit) {
       timers_.after(limit, [execution = innermost_] { execution->must_terminate_ = true; });
 }
 
-void Dispatcher::terminate_interrupted() {
-  Execution* interrupted = innermost_->outer_;
-  (interrupted ? interrupted->must_terminate_ : must_terminate_program_) = true;
+void Dispatcher::terminate_script() {
+  Execution* const interrupted = innermost_->outer_;
+  Execution* own = interrupted;
+  while (own && &own->session_ != &innermost_->session_) own = own->outer_;
+  Execution* const ending = own && !own->must_terminate_ ? own : interrupted;
+  (ending ? ending->must_terminate_ : must_terminate_program_) = true;
 }
 
 }  // namespace porthole

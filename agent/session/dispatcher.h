@@ -17,7 +17,7 @@ class Dispatcher {
   /// Marks a request as running. One that runs script reaches safepoints of its own, so these nest.
   class Execution {
    public:
-    explicit Execution(Dispatcher& dispatcher);
+    Execution(Dispatcher& dispatcher, const Session& session);
     ~Execution() { dispatcher_.innermost_ = outer_; }
     Execution(const Execution&) = delete;
 
@@ -25,6 +25,7 @@ class Dispatcher {
     friend Dispatcher;
 
     Dispatcher& dispatcher_;
+    const Session& session_;
     Execution* outer_;
     Timer patience_;  // Until it fires, other clients wait, so a short evaluation is atomic.
     Timer time_limit_;
@@ -49,8 +50,9 @@ class Dispatcher {
 
   /// Terminates the running request's script if it is still going after `limit`.
   void limit_time(std::chrono::milliseconds limit);
-  /// Terminates the script that the running request interrupted.
-  void terminate_interrupted();
+  /// Terminates the script of the running request's own client, once those nested in it have ended.
+  /// If it has none, or has asked before, terminates the script that the request interrupted.
+  void terminate_script();
 
   Target& target() const { return target_; }
   Doorbell& doorbell() const { return doorbell_; }

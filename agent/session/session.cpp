@@ -48,11 +48,18 @@ bool Session::run_next() {
     });
     return true;
   }
-  auto request = depth_ == 0 ? channel_->take_request() : std::nullopt;
-  // This one may overtake, or a client could never stop its own endless loop.
-  if (!request && depth_ > 0) request = channel_->take_request("Runtime.terminateExecution");
-  if (request) run(*request);
-  return request.has_value();
+  if (depth_ == 0) {
+    const auto request = channel_->take_request();
+    if (request) run(*request);
+    return request.has_value();
+  }
+  // These may overtake, or a client could never stop its own endless loop. All go at once, since
+  // one that was left over would end the program.
+  bool ran = false;
+  for (; const auto request = channel_->take_request("Runtime.terminateExecution"); ran = true) {
+    run(*request);
+  }
+  return ran;
 }
 
 void Session::run(const cdp::Request& request) {
@@ -71,8 +78,12 @@ void Session::answer(cdp::RequestId id, std::string_view activity,
   ++depth_;
   channel_->end_on_failure([&] {
     try {
-      const Dispatcher::Execution execution(dispatcher_);
-      if (auto reply = make_reply()) channel_->send(std::move(*reply));
+      const Dispatcher::Execution execution(dispatcher_, *this);
+      auto reply = make_reply();
+      if (!reply) return;
+      const auto once_queued = std::move(reply->once_queued);
+      channel_->send(std::move(*reply));
+      if (once_queued) once_queued();
     } catch (...) {
       channel_->send(cdp::error_message(id, current_error(activity, target().options.log)));
     }

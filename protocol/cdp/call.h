@@ -11,7 +11,9 @@ namespace porthole::cdp {
 struct Reply {
   RequestId id;
   std::string message;
-  std::unique_ptr<MessageSource> preamble;  // May be null.
+  // Either may be null.
+  std::unique_ptr<MessageSource> preamble;
+  std::function<void()> once_queued;
 };
 
 /// The reply is sent when the handler returns. If the handler throws, an error is sent instead.
@@ -25,6 +27,8 @@ class Call {
 
   /// Sends the source's messages first. If it throws, the reply becomes an error.
   void reply_after(std::unique_ptr<MessageSource> source) { reply_.preamble = std::move(source); }
+  /// For a step that cannot be undone, such as dropping what the reply holds. It must not throw.
+  void once_queued(std::function<void()> step) { reply_.once_queued = std::move(step); }
   /// Sends nothing now: the handler takes on the duty to answer this id later.
   RequestId defer();
 

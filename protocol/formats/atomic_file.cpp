@@ -31,6 +31,15 @@ bool is_stream(const std::string& path) {
           (path.starts_with("/dev/") || path.starts_with("/proc/")));
 }
 
+fs::path follow_links(const fs::path& path, std::error_code& error) {
+  fs::path target = fs::weakly_canonical(fs::absolute(path, error), error);
+  // That leaves a link to a file which does not exist yet.
+  for (std::error_code no_file; !error && fs::is_symlink(target, no_file);) {
+    target = fs::weakly_canonical(target.parent_path() / fs::read_symlink(target, error), error);
+  }
+  return target;
+}
+
 }  // namespace
 
 bool write_all(int descriptor, std::string_view bytes) {
@@ -47,7 +56,7 @@ AtomicFile::AtomicFile(std::string path) : path_(std::move(path)) {
     descriptor_ = open(path_.c_str(), for_writing | O_APPEND);
   } else {
     std::error_code error;
-    const fs::path target = fs::weakly_canonical(fs::absolute(path_, error), error);
+    const fs::path target = follow_links(path_, error);
     if (error) throw std::system_error(error, "cannot write " + path_);
     target_ = target;
     draft_ = target.parent_path() / (".porthole-" + std::to_string(std::random_device()()));

@@ -30,6 +30,7 @@ porthole_unit_tests(protocol FOLDERS protocol/* LIBRARIES porthole_protocol)
 porthole_unit_tests(agent FOLDERS agent agent/c agent/checks agent/cpu agent/domains agent/heap agent/server agent/session agent/stacks
                     LIBRARIES porthole_agent porthole_protocol Boost::headers)
 target_include_directories(agent_tests PRIVATE ${PROJECT_SOURCE_DIR}/agent)
+target_link_options(agent_tests PRIVATE LINKER:--wrap=getentropy)
 # A program of its own, since it takes the allocator's place.
 porthole_unit_tests(starved_agent FOLDERS agent/starved
                     LIBRARIES porthole_agent porthole_protocol Boost::headers)

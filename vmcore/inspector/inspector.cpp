@@ -1,6 +1,7 @@
 #include "inspector/inspector.h"
 
 #include <cstdio>
+#include <cstdlib>
 #include <filesystem>
 
 #include "inspector/console_binding.h"
@@ -14,7 +15,8 @@ using Start = InspectorOptions::Start;
 porthole::AgentOptions agent_options(const Shell& shell, const InspectorOptions& options) {
   return {.title = "demovm " + std::filesystem::path(shell.script_url()).filename().string(),
           .url = shell.script_url(),
-          .redact_snapshots = options.redacts_snapshots};
+          .redact_snapshots = options.redacts_snapshots,
+          .check_host = std::getenv("PORTHOLE_CHECK_HOST") != nullptr};
 }
 
 }  // namespace

@@ -1,4 +1,7 @@
 // The demovm command.
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <CLI/CLI.hpp>
 #include <csignal>
 
@@ -8,6 +11,13 @@
 namespace {
 
 constexpr int usage_code = 9;  // Node's.
+
+// A profile or a socket would otherwise get a closed one's number, and the script's output with it.
+void fill_closed_standard_descriptors() {
+  for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(descriptor, F_GETFD) < 0) open("/dev/null", O_RDWR);
+  }
+}
 
 int run(int argc, char** argv) {
   CLI::App app("Runs JavaScript on a VM that Chrome DevTools can profile.", "demovm");
@@ -28,6 +38,7 @@ int run(int argc, char** argv) {
 }  // namespace
 
 int main(int argc, char** argv) {
+  fill_closed_standard_descriptors();
   // A closed pipe ends the program through the shell, so that profiles are still written.
   std::signal(SIGPIPE, SIG_IGN);
   try {

@@ -97,7 +97,7 @@ for (const [name, end] of Object.entries({
   },
 })) {
   test(`in mid-stream, the VM ${name}`, async (t) => {
-    const witness = await attach(t, BUSY + BALLAST);
+    const witness = await attach(t, BUSY + BALLAST, { flags: ['--cpu-prof'] });
     const slow = await witness.target.connect();
     await slow.startProfiler();
     await witness.startTracking();
@@ -105,6 +105,7 @@ for (const [name, end] of Object.entries({
     await end(witness, slow);
     const { code, signal } = await witness.target.exited();
     assert.ok(code === 0 || signal === 'SIGTERM', `ended with ${signal ?? code}`);
+    assert.equal(witness.target.list('.cpuprofile').length, 1);
   });
 }
 

@@ -2,9 +2,10 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import test from 'node:test';
-import { STOP_TRACKING, TAKE_SNAPSHOT } from '../support/client.mjs';
-import { sanitized } from '../support/paths.mjs';
-import { STAY, attach, launch } from '../support/target.mjs';
+import { STOP_TRACKING, TAKE_SNAPSHOT, chunkTexts } from '../support/client.mjs';
+import { demovm, sanitized } from '../support/paths.mjs';
+import { Snapshot } from '../support/snapshot.mjs';
+import { STAY, attach, launch, start } from '../support/target.mjs';
 
 const MIB = 2 ** 20;
 const O_CLOEXEC = 0o2000000;
@@ -20,24 +21,23 @@ for (const method of [TAKE_SNAPSHOT, STOP_TRACKING]) {
       const { target } = client;
       if (method === STOP_TRACKING) await client.startTracking();
       await client.evaluate('for (let i = 0; i < 3e5; i++) notes.set(many[i] = { i }, [i]); many[0] = new Kept(), 0');
-      client.onChunk = () => {};
       // The timeline's next full collection is then far off, so the limit does not fall in its middle.
       await client.call('HeapProfiler.collectGarbage');
       const mapped = target.procStatus('VmSize') * 1024;
       let failures = 0;
+      let reply;
       for (; ; failures++) {
         target.limit('as', mapped + failures * 2 * MIB);
-        const { error } = await client.request(failures < 3 ? method : TAKE_SNAPSHOT);
-        if (!error) break;
-        assert.match(error.message, /Out of memory/);
+        reply = await client.request(method);
+        if (!reply.error) break;
+        client.chunks = [];
+        assert.match(reply.error.message, /Out of memory/);
       }
       target.limit('as', 'unlimited');
       assert.equal(await client.evaluate('notes.get(many[299_999])[0]'), 299_999);
       assert.ok(failures >= 3);
       await target.reports(/Out of memory/);
-      client.onChunk = (bytes) => client.chunks.push(bytes);
-      await client.evaluate('many.length = 1');
-      const kept = (await client.stopTracking()).only('Kept');
+      const kept = Snapshot.fromTexts(chunkTexts(reply.chunks)).only('Kept');
       assert.equal(Boolean(kept.trace), method === STOP_TRACKING, `the recording is kept:\n${target.stderr}`);
     },
   );
@@ -78,3 +78,12 @@ test("the agent's descriptors close on exec, and it takes over no signal", async
       .map((line) => parseInt(line.slice(-8), 16) & 0x7fffffff);
   assert.deepEqual(handled(client.target), handled(plain));
 });
+
+for (const closed of ['>&-', '<&- >&-', '>&- 2>&-']) {
+  test(`started with ${closed}, the script's output goes into no profile`, async (t) => {
+    const script = 'console.log("stray"); console.error("stray")';
+    const target = start(t, ['sh', '-c', `"$0" --prof --logfile=v8.log main.js ${closed}`, demovm], { files: { 'main.js': script } });
+    assert.equal((await target.exited()).code, 0);
+    assert.doesNotMatch(target.read('v8.log'), /stray/);
+  });
+}

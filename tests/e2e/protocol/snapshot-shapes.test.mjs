@@ -5,6 +5,7 @@ import test from 'node:test';
 import { DEVTOOLS_PARAMETERS } from '../support/client.mjs';
 import { sanitized } from '../support/paths.mjs';
 import { sum } from '../support/profiles.mjs';
+import { CHURN } from '../support/scripts.mjs';
 import { attach } from '../support/target.mjs';
 
 const EVERY_KIND = `
@@ -40,6 +41,19 @@ test('every kind of cell is there and reachable, and the sizes add up to the byt
     const { usedSize } = await client.call('Runtime.getHeapUsage');
     assert.equal(sum(heap.nodes.filter((node) => node.type !== 'native').map((node) => node.size)), usedSize);
   }
+});
+
+test("the agent's checking mode finds no fault with demovm", async (t) => {
+  const source = `${CHURN} function make() { ${EVERY_KIND} }`;
+  const client = await attach(t, source, { env: { PORTHOLE_CHECK_HOST: '1' } });
+  await client.startTracking();
+  for (let round = 0; round < 3; round++) {
+    await client.evaluate('make(), churn(), make()');
+    await client.takeSnapshot(round ? DEVTOOLS_PARAMETERS : {});
+  }
+  client.target.process.kill();
+  await client.target.exited();
+  assert.doesNotMatch(client.target.stderr, /host check/);
 });
 
 test('no way of making a name from data survives redaction', async (t) => {

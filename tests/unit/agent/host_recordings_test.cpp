@@ -42,6 +42,7 @@ bool is_blocked_or_pending(int signal) {
 
 TEST_CASE_METHOD(FileTest, "a file is its owner's alone") {
   const mode_t mask = umask(0);
+  if (GENERATE(false, true)) std::ofstream(path) << "earlier, and open to all";
   write(path);
   umask(mask);
   CHECK(fs::status(path).permissions() == (fs::perms::owner_read | fs::perms::owner_write));
@@ -72,7 +73,7 @@ TEST_CASE_METHOD(FileTest, "a limit on file size is an error, not a signal") {
 
 TEST_CASE("a pipe whose reader has left is an error, not a signal") {
   FakeVm vm;
-  for (std::uintptr_t i = 1; i <= 10'000; ++i) vm.heap.allocate(Address{16 * i}, "Thing", 16);
+  vm.heap.fill(10'000);
   const TemporaryFolder folder;
   const std::string path = folder.path / "pipe";
   REQUIRE(mkfifo(path.c_str(), S_IRWXU) == 0);

@@ -64,6 +64,10 @@ class ModelHeap final : public HeapHost {
     budget = size > budget ? observer->on_allocation(address, size) : budget - size;
   }
 
+  void fill(std::size_t count) {
+    for (std::uintptr_t i = 1; i <= count; ++i) allocate(Address{16 * i}, "Thing", 16);
+  }
+
   void free(Address address) {
     objects.erase(address);
     if (observer != nullptr) observer->on_death(address);

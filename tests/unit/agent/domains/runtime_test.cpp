@@ -199,6 +199,15 @@ TEST_CASE_METHOD(RuntimeTest, "an awaited request is answered when its promise s
     CHECK(at(reply, "id") == std::to_string(id));
     CHECK(at(reply, "result.exceptionDetails.text") == "Uncaught (in promise)");
   }
+  SECTION("or once, when the program ends") {
+    const bool has_settled = GENERATE(false, true);
+    if (has_settled) promise.on_settled({});
+    vm.agent->stop_waiting();
+    vm.agent->wait_for_disconnect();
+    CHECK(at(client.reply(), "error.message") ==
+          (has_settled ? "(none)" : "Execution context was destroyed."));
+    CHECK(client.replies.empty());
+  }
   SECTION("unless the client has left") {
     client.connection.reset();
     vm.agent->safepoint();

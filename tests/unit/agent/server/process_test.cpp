@@ -146,11 +146,27 @@ TEST_CASE("when a client's own code forks, only the parent answers and runs what
 
 // ThreadSanitizer does not let the child of a threaded process start a thread.
 #ifndef __SANITIZE_THREAD__
+TEST_CASE("a host's own timeline goes on in a forked child, within its limits") {
+  FakeVm vm;
+  bool has_ended = false;
+  vm.agent.emplace(Host{&vm.heap, &vm.stack}, AgentOptions{.recording_limits = {.stacks = 8},
+                                                           .log = [&](auto) { has_ended = true; }});
+  const auto timeline = vm.agent->record_allocations();
+  CHECK(holds_in_child([&] {
+    for (std::uintptr_t depth = 1; depth <= 10; ++depth) {
+      vm.stack.push("deeper");
+      vm.heap.allocate(Address{16 * depth}, "Thing", 16);
+    }
+    serve_until(*vm.agent, [&] { return has_ended; });
+    return true;
+  }));
+}
+
 TEST_CASE("a host may exit in mid-stream without destroying its agent") {
   std::fflush(nullptr);
   CHECK(holds_in_child([]() -> bool {
     ProcessTest process;
-    for (std::uintptr_t i = 1; i <= 50'000; ++i) process.vm.heap.allocate(Address{16 * i}, "T", 16);
+    process.vm.heap.fill(50'000);
     process.client.send(request(2, "Profiler.enable"));
     process.client.send(request(3, "Profiler.start"));
     process.client.send(request(4, "HeapProfiler.takeHeapSnapshot"));

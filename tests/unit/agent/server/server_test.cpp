@@ -53,13 +53,14 @@ TEST_CASE_METHOD(ServerTest, "HTTP and WebSocket requests go by the access rules
   CHECK_FALSE(vm.agent->has_clients());
 }
 
-TEST_CASE_METHOD(ServerTest, "what is not a small HTTP request is dropped") {
-  RawClient client = open_socket();
+TEST_CASE("what is not a small HTTP request is dropped") {
+  ServerTest server({.handshake_time = 1h});
+  RawClient client = server.open_socket();
   client.send_bytes(GENERATE(std::string("\x16\x03\x01 hello\r\n\r\n"),
                              "GET / HTTP/1.1\r\nX: " + std::string(20'000, 'x'),
                              std::string("POST / HTTP/1.1\r\nContent-Length: 9999\r\n\r\nbody")));
   CHECK(client.read_until_closed().empty());
-  connect().check_served();
+  server.connect().check_served();
 }
 
 TEST_CASE_METHOD(ServerTest, "pings, fragments and binary frames are understood") {

@@ -72,6 +72,36 @@ TEST_CASE_METHOD(DispatcherTest, "a timeout ends its own evaluation, not one nes
   CHECK(at(second.reply(), "result.result.type") == "undefined");
 }
 
+TEST_CASE_METHOD(DispatcherTest, "a client ends its own loop first, and another's if it insists") {
+  const bool insists = GENERATE(false, true);
+  int turns = 0;
+  vm.programs["inner"] = [&](const RunOptions&) {
+    first.send("Runtime.terminateExecution");
+    vm.while_spinning = [&] {
+      first.read();
+      if (!first.replies.empty() && ++turns == 100)
+        (insists ? first : second).send("Runtime.terminateExecution");
+    };
+    return vm.spin();
+  };
+  first.send("Runtime.evaluate", spin);
+  second.send("Runtime.evaluate", R"("expression":"inner")");
+  vm.agent->safepoint();
+  CHECK(turns >= 100);
+  for (TestClient* client : {&first, &second}) {
+    client->read();
+    CHECK(at(client->replies.back(), "error.message") == "Execution was terminated");
+  }
+}
+
+TEST_CASE_METHOD(DispatcherTest, "stopping one's own loop twice does not end the program") {
+  first.send("Runtime.evaluate", spin);
+  first.send("Runtime.terminateExecution");
+  first.send("Runtime.terminateExecution");
+  for (int replies = 0; replies < 3; ++replies) first.reply();
+  CHECK_FALSE(vm.terminating);
+}
+
 TEST_CASE_METHOD(DispatcherTest, "the program's own loop can be terminated") {
   first.send("Runtime.terminateExecution");
   CHECK(vm.spin().outcome == Outcome::Terminated);

@@ -91,7 +91,9 @@ struct StarvedClient {
       return false;
     }
     if (method.ends_with("Snapshot") || method.ends_with("stopTrackingHeapObjects")) {
-      travellers.insert(id_of("Traveller", read_snapshot(events)));
+      const formats::HeapSnapshot snapshot = read_snapshot(events);
+      travellers.insert(id_of("Traveller", snapshot));
+      saw_stacks = snapshot.calls.size() > 1;
     }
     return true;
   }
@@ -99,6 +101,7 @@ struct StarvedClient {
   StarvedVm& host;
   std::unique_ptr<Connection> connection = host.vm.agent->connect({});
   std::set<std::uint32_t> travellers;
+  bool saw_stacks = false;
 };
 
 const std::vector<std::pair<std::string, std::string>> every_feature = {
@@ -147,6 +150,32 @@ TEST_CASE("each request is answered or its client is sent away, and the program 
     REQUIRE(host.vm.handles == 0);
     return famine.has_struck();
   });
+}
+
+TEST_CASE("a stop that finds no memory keeps its recording for another try") {
+  const auto [start, stop] = GENERATE(table<std::string, std::string>({
+      {"HeapProfiler.startTrackingHeapObjects", "HeapProfiler.stopTrackingHeapObjects"},
+      {"HeapProfiler.startSampling", "HeapProfiler.stopSampling"},
+      {"Profiler.start", "Profiler.stop"},
+  }));
+  for (std::size_t successes = 0, failures = 0;; ++successes) {
+    CAPTURE(stop, successes);
+    StarvedVm host;
+    StarvedClient client(host);
+    client.ask("Profiler.enable");
+    REQUIRE(client.ask(start, R"("trackAllocations":true)"));
+    host.step();
+    Famine famine(successes, Length::OneAllocation);
+    const bool stopped = client.ask(stop);
+    famine.end();
+    if (client.connection->end_reason()) continue;
+    if (!stopped) REQUIRE(client.ask(stop));
+    REQUIRE(client.saw_stacks == stop.ends_with("Objects"));
+    failures += !stopped;
+    if (famine.has_struck()) continue;
+    CHECK(failures > 5);
+    break;
+  }
 }
 
 TEST_CASE("a host's own recordings throw, and leave a whole file or none") {

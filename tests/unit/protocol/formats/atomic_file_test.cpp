@@ -31,6 +31,16 @@ TEST_CASE("a file is replaced whole or not at all, directly or through a link") 
   if (commits) CHECK((fs::status(file).permissions() & fs::perms::others_all) == fs::perms::none);
 }
 
+TEST_CASE("a link is followed to a file that does not exist yet, but not round a loop") {
+  const TemporaryFolder folder;
+  fs::create_symlink("second", folder.path / "first");
+  fs::create_symlink("file", folder.path / "second");
+  formats::AtomicFile(folder.path / "first").commit();
+  CHECK(fs::is_regular_file(fs::symlink_status(folder.path / "file")));
+  fs::create_symlink("loop", folder.path / "loop");
+  CHECK_THROWS_WITH(formats::AtomicFile(folder.path / "loop"), Catch::Contains("symbolic links"));
+}
+
 TEST_CASE("a descriptor's name, such as /dev/stdout, adds to what its file holds") {
   const TemporaryFolder folder;
   const fs::path log = folder.path / "log";
