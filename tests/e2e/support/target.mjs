@@ -160,10 +160,17 @@ export class Target {
   }
 }
 
+const targetsOf = new WeakMap();
+
 /** Starts any program for the length of test `t`. */
 export function start(t, command, options) {
   const target = new Target(command, options);
-  t.after(() => target.stop());
+  // One hook stops them all: after a hook throws the rest are skipped, and the test would never end.
+  if (!targetsOf.has(t)) {
+    targetsOf.set(t, []);
+    t.after(() => Promise.all(targetsOf.get(t).map((each) => each.stop())));
+  }
+  targetsOf.get(t).push(target);
   return target;
 }
 
