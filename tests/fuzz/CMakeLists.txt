@@ -16,7 +16,7 @@ endfunction()
 
 add_library(fuzz_replay OBJECT replay.cpp)
 
-porthole_fuzzer(cdp_message porthole_agent porthole_protocol)
+porthole_fuzzer(cdp_message porthole_agent porthole_commands)
 target_include_directories(cdp_message_fuzzer PRIVATE ../unit ${PROJECT_SOURCE_DIR}/agent)
 porthole_fuzzer(tick_log porthole_analysis)
 porthole_fuzzer(script demovm_engine)

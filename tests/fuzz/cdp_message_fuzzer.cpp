@@ -1,8 +1,10 @@
 // Sends each line of the input to an agent. Each must get one reply, and all output must be JSON.
+// The `porthole` command reads each line too, as if its target had sent it.
 #include <cstdlib>
 
 #include "agent/fake_vm.h"
 #include "cdp/json_document.h"
+#include "cli/target/message.h"
 #include "fuzzer.h"
 
 namespace {
@@ -29,6 +31,15 @@ std::size_t count_replies(Connection& connection) {
   return replies;
 }
 
+void read_as_client(std::string_view line) {
+  try {
+    const cli::Message message = cli::Message::parse(line);
+    if (line.find(message.result) == line.npos) std::abort();
+  } catch (const std::runtime_error&) {
+    return;  // A refusal is a right answer.
+  }
+}
+
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -38,6 +49,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   for (std::string_view rest(reinterpret_cast<const char*>(data), size); !rest.empty();) {
     const std::string_view line = rest.substr(0, rest.find('\n'));
     rest.remove_prefix(std::min(rest.size(), line.size() + 1));
+    read_as_client(line);
     connection->receive(line);
     vm.agent->safepoint();
     if (count_replies(*connection) != 1) std::abort();
