@@ -33,11 +33,6 @@ void BlockCache::close() {
   largest_ = 0;
 }
 
-void BlockCache::restore(lua_State* state) {
-  close();
-  lua_setallocf(state, next_, next_data_);
-}
-
 // Sizes that the program no longer asks for would otherwise hold the room for ever.
 void* BlockCache::overflow(void* block, std::size_t size) {
   turned_away_ += size;

@@ -40,8 +40,12 @@ class BlockCache {
 
   /// Frees what it has, and keeps no more.
   void close();
-  /// Closes it, and gives `state` its allocator back.
-  void restore(lua_State* state);
+
+  // These two go round the cache, so any thread may call them.
+  void* call_next(void* block, std::size_t old_size, std::size_t size) const {
+    return next_(next_data_, block, old_size, size);
+  }
+  void give_next_to(lua_State* state) const { lua_setallocf(state, next_, next_data_); }
 
  private:
   static constexpr std::size_t max_block = 256;
@@ -55,9 +59,6 @@ class BlockCache {
     __builtin_prefetch(lists_[size], 1);
     room_ += size;
     return block;
-  }
-  void* call_next(void* block, std::size_t old_size, std::size_t size) const {
-    return next_(next_data_, block, old_size, size);
   }
   void* overflow(void* block, std::size_t size);
   void flush();

@@ -32,18 +32,21 @@ Heap::Heap(lua_State* service, const Listeners& listeners, bool caches_blocks)
     : service_(service),
       global_(*Thread::of(service).global),
       listeners_(listeners),
-      allocator_(std::make_unique<Allocator>(Allocator{{service, caches_blocks}, this})) {
+      allocator_(new Allocator{{service, caches_blocks}, this}) {
   observe(nullptr, report_no_allocation);
   lua_setallocf(service_, allocate, allocator_.get());
 }
 
 Heap::~Heap() {
-  if (global_.allocator_data == allocator_.get()) {
-    allocator_->blocks.restore(service_);
-  } else {
-    allocator_->blocks.close();
-    allocator_.release()->watched.fill(false);
-  }
+  allocator_->blocks.close();
+  const bool is_in_front = global_.allocator_data == allocator_.get();
+  if (is_in_front) allocator_->blocks.give_next_to(service_);
+  if (is_in_front && !allocator_->is_lent) return;
+  // It may be called for as long as the process lives, and the list tells a leak checker so.
+  static std::atomic<Allocator*> last_retired = nullptr;
+  Allocator* retired = allocator_.release();
+  retired->watched.fill(false);
+  retired->retired_before = last_retired.exchange(retired);
 }
 
 HeapUsage Heap::usage() { return {.used = global_.bytes(), .reserved = global_.bytes()}; }
@@ -75,6 +78,10 @@ void Heap::observe(HeapObserver* observer, AllocationBudget budget) {
 
 void* Heap::allocate(void* data, void* block, std::size_t old_size, std::size_t size) {
   Allocator& allocator = *static_cast<Allocator*>(data);
+  if (allocator.served_thread.load(std::memory_order_relaxed) != __builtin_thread_pointer())
+      [[unlikely]] {
+    return allocator.serve_stranger(block, old_size, size);
+  }
   if (!allocator.watched[static_cast<std::uint8_t>(old_size)]) [[likely]] {
     return allocator.blocks.reallocate(block, old_size, size);
   }
@@ -83,8 +90,31 @@ void* Heap::allocate(void* data, void* block, std::size_t old_size, std::size_t 
   return allocator.heap->resize(block, old_size, size);
 }
 
+[[gnu::noinline]] void* Heap::Allocator::serve_stranger(void* block, std::size_t old_size,
+                                                        std::size_t size) {
+  is_lent = true;
+  if (__builtin_thread_pointer() == own_thread) {
+    blocks.give_next_to(other_state->state());
+    served_thread = own_thread;
+  }
+  return blocks.call_next(block, old_size, size);
+}
+
+// Lua then stores this allocator in the state, so only its next call can take that back.
+void* Heap::Allocator::create_other_state(std::size_t size) {
+  void* block = blocks.call_next(nullptr, new_thread, size);
+  if (block != nullptr) {
+    other_state = thread_in(block);
+    served_thread = nullptr;
+  }
+  return block;
+}
+
 // These three are not inlined, so that the idle path above saves no registers.
 [[gnu::noinline]] void* Heap::create(std::size_t type, std::size_t size) noexcept {
+  if (type == new_thread && size > thread_block_size) [[unlikely]] {
+    return allocator_->create_other_state(size);
+  }
   void* block = allocator_->blocks.create(type, size);
   if (block == nullptr) return nullptr;
   if (type >= new_thread && !adopt(block, type, size))

@@ -4,6 +4,7 @@
 
 #include <porthole/heap.h>
 
+#include <atomic>
 #include <memory>
 
 #include "block_cache.h"
@@ -36,12 +37,23 @@ class Heap final : public HeapHost {
   void observe(HeapObserver* observer, AllocationBudget budget) override;
 
  private:
-  /// Apart, since it must stay if the program has put an allocator of its own in front.
+  /// Apart, since it must stay if the program has put an allocator of its own in front, or has lent
+  /// this one out. Libraries such as Lanes make states of their own with it, for other threads.
   struct Allocator {
+    void* serve_stranger(void* block, std::size_t old_size, std::size_t size);
+    void* create_other_state(std::size_t size);
+
     BlockCache blocks;
     Heap* heap = nullptr;
     /// By Lua's `osize` modulo 256: whether the call may concern us.
     std::array<bool, 256> watched{};
+
+    const void* const own_thread = __builtin_thread_pointer();
+    /// Null while the next call from that thread is for `other_state`.
+    std::atomic<const void*> served_thread = own_thread;
+    Thread* other_state = nullptr;
+    std::atomic<bool> is_lent = false;
+    Allocator* retired_before = nullptr;
   };
 
   static void* allocate(void* data, void* block, std::size_t old_size, std::size_t size);

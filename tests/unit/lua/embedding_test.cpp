@@ -1,7 +1,5 @@
 // A program that embeds Lua goes on, and finds its process as it left it.
 #include <porthole/lua.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <atomic>
 #include <catch2/catch.hpp>
@@ -12,6 +10,8 @@
 #include <memory>
 #include <random>
 #include <span>
+
+#include "forking.h"
 
 namespace {
 
@@ -67,6 +67,28 @@ TEST_CASE("states record side by side, and close in any order") {
   CHECK(on_another_thread.get().empty());
 }
 
+TEST_CASE("states that borrow the allocator run on other threads, and may outlive its owner") {
+  State owner = recording_state();
+  void* data = nullptr;
+  const lua_Alloc allocate = lua_getallocf(owner.get(), &data);
+  const auto borrower = [=] {
+    State state(lua_newstate(allocate, data), lua_close);
+    luaL_openlibs(state.get());
+    return state;
+  };
+  const std::array others{borrower(), std::async(std::launch::async, borrower).get()};
+  CHECK(run(others[0], work).empty());
+  auto elsewhere = std::async(std::launch::async, [&] {
+    return run(others[0], "rounds = 20000") + run(others[0], work) + run(others[1], work);
+  });
+  CHECK(run(owner, "rounds = 20000").empty());
+  CHECK(run(owner, work).empty());
+  CHECK(elsewhere.get().empty());
+  CHECK(run(owner, stop_all).empty());
+  owner.reset();
+  for (const State& state : others) CHECK(run(state, work).empty());
+}
+
 TEST_CASE("the host's signal handler is called meanwhile, and is back after the last state") {
   const Handler original = std::signal(SIGURG, count_signal);
   for (int round = 0; round < 2; ++round) {
@@ -96,16 +118,17 @@ TEST_CASE("a handler that the host sets later stays") {
 
 TEST_CASE("a forked child goes on, and closes the state") {
   State state = recording_state();
-  const pid_t child = fork();
+  const char* slow_down =
+      "porthole.stop_cpu_profile '/dev/null' porthole.start_cpu_profile { interval = 1e9 }";
+  REQUIRE(run(state, slow_down).empty());
+  const pid_t child = porthole::test::fork_when_quiet();
   std::string error = run(state, work);
   if (child == 0) {
     error += run(state, "porthole.snapshot '/dev/null'");
     state.reset();
     _exit(error.empty() ? 0 : 1);
   }
-  int status = -1;
-  waitpid(child, &status, 0);
-  CHECK(status == 0);
+  CHECK(porthole::test::succeeds(child));
   CHECK((error + run(state, stop_all)).empty());
 }
 

@@ -6,8 +6,8 @@
 #include <sstream>
 #include <thread>
 
-#include "agent/forking.h"
 #include "agent/model_vm.h"
+#include "forking.h"
 #include "formats/tick_log_reader.h"
 #include "instruments.h"
 

@@ -8,8 +8,8 @@
 #include <set>
 
 #include "agent/fake_vm.h"
-#include "agent/forking.h"
 #include "agent/server/raw_client.h"
+#include "forking.h"
 #include "session/failure.h"
 
 namespace porthole::test {
