@@ -27,6 +27,11 @@ bool wants_folded(const Options& options) {
   std::filesystem::path name = options.output;
   if (name.extension() == ".gz") name = name.stem();
   const std::string ending = name.extension();
+  for (const char* other : {".svg", ".html", ".png", ".json"}) {
+    if (ending != other) continue;
+    throw std::runtime_error("convert writes pprof or folded stacks, not " + ending +
+                             " (see --help)");
+  }
   return options.output == "-" || ending == ".folded" || ending == ".collapsed" || ending == ".txt";
 }
 
@@ -40,6 +45,7 @@ std::uint64_t start_time(const std::string& path, const StackProfile& profile) {
 
 void run(const Options& options) {
   refuse_to_replace(options.file, options.output);
+  const bool is_folded = wants_folded(options);
   const StackProfile profile =
       std::visit([](const auto& recording) { return analysis::to_stack_profile(recording); },
                  load_recording(options.file));
@@ -49,7 +55,6 @@ void run(const Options& options) {
         options.file));
   }
 
-  const bool is_folded = wants_folded(options);
   OutputFile output(options.output, is_folded ? Compression::ByExtension : Compression::Gzip);
   const auto write = [&](std::string_view bytes) { output.write(bytes); };
   if (is_folded) {

@@ -43,7 +43,8 @@ std::string format_growth(const GrowingObjects& objects, double bytes) {
 void print_leak(std::size_t number, const Leak& leak) {
   const GrowingObjects& culprit = leak.culprit;
   fmt::print("\n{}. {} per round\n", number, format_growth(culprit, leak.bytes));
-  fmt::print("   allocated  {}\n", culprit.site ? format_frame(*culprit.site) : "(not recorded)");
+  const char* no_site = culprit.stack.empty() ? "(not recorded)" : "(by code that has no file)";
+  fmt::print("   allocated  {}\n", culprit.site ? format_frame(*culprit.site) : no_site);
   fmt::print("   held by    {}\n", format_path(leak.path));
   fmt::print("{}", format_stack(culprit.stack, "   stack      "));
   std::string_view label = "with";

@@ -52,6 +52,7 @@ test('a file that cannot be used is named, with the cause', async (t) => {
   await assertFails(['why', sample('heapsnapshot'), '@2'], /has no object @2/);
   const copy = saved(t, textOf('cpuprofile'));
   await assertFails(['convert', copy, '-o', '/dev/full'], /No space left/);
+  await assertFails(['convert', copy, '-o', `${copy}.svg`], /pprof or folded stacks, not \.svg/);
 });
 
 test('a typing mistake is named', async () => {

@@ -153,10 +153,8 @@ TEST_CASE("a host's own timeline goes on in a forked child, within its limits") 
                                                            .log = [&](auto) { has_ended = true; }});
   const auto timeline = vm.agent->record_allocations();
   CHECK(holds_in_child([&] {
-    for (std::uintptr_t depth = 1; depth <= 10; ++depth) {
-      vm.stack.push("deeper");
-      vm.heap.allocate(Address{16 * depth}, "Thing", 16);
-    }
+    while (vm.stack.depth() < 10) vm.stack.push("deeper");
+    vm.heap.fill(1);
     serve_until(*vm.agent, [&] { return has_ended; });
     return true;
   }));
